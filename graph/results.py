@@ -1,0 +1,258 @@
+"""What questions return. Every result is frozen, and `to_json` gives the form that the CLI and MCP show."""
+
+from datetime import date, datetime
+from typing import Any, Literal
+
+from msgspec import Struct, field, json
+
+
+def to_json(result: object) -> bytes:
+    """Encode any result."""
+    return json.encode(result)
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """The base of all results."""
+
+
+class Answer(Result, frozen=True, kw_only=True):
+    """A whole answer. `notices` say what a reader should know about it: that it is cut short, say, or why it is empty."""
+
+    notices: list[str] = field(default_factory=list)
+
+
+class Ref(Result, frozen=True, kw_only=True):
+    """A note as it stood in one layer. `assumed` means that the moment asked about is before the layer was recorded."""
+
+    id: str
+    path: str
+    title: str
+    date: str | None
+    project: str | None
+    tags: list[str]
+    layer: int
+    assumed: bool
+    pruned: bool
+    superseded_by: list[str]
+
+    @property
+    def layer_id(self) -> str:
+        return layer_id(self.id, self.layer)
+
+
+def layer_id(note_id: str, number: int) -> str:
+    """The id of a note's layer."""
+    return f"{note_id}-{number}"
+
+
+class Hit(Ref, frozen=True, kw_only=True):
+    """A note that a search found, with the best passage and the heading above it."""
+
+    score: float
+    snippet: str
+    heading: str | None
+
+
+class GroupHit(Result, frozen=True, kw_only=True):
+    """An episode or project that a search found."""
+
+    slug: str
+    score: float
+    notes: list[Ref]
+
+
+class Search(Answer, frozen=True, kw_only=True):
+    """`pending` counts the vectors that this search needed and that are not made yet."""
+
+    query: str
+    as_of: datetime | None
+    pending: int
+    results: list[Hit] | list[GroupHit]
+
+
+class NoteList(Answer, frozen=True, kw_only=True):
+    total: int
+    notes: list[Ref]
+
+
+class Group(Result, frozen=True, kw_only=True):
+    """A project, tag, entity, chain or episode: how many notes it has, and the first and last of their days."""
+
+    slug: str
+    name: str
+    notes: int
+    first: date | None
+    last: date | None
+
+
+class GroupList(Answer, frozen=True, kw_only=True):
+    total: int
+    groups: list[Group]
+
+
+class FullNote(Ref, frozen=True, kw_only=True):
+    """A note with its text. `links` and `backlinks` are paths."""
+
+    text: str
+    frontmatter: dict[str, Any]
+    body: str
+    links: list[str]
+    backlinks: list[str]
+    notices: list[str] = field(default_factory=list)
+
+
+class Edge(Result, frozen=True, kw_only=True):
+    """A link between two paths. It runs from the effect to the cause."""
+
+    from_: str = field(name="from")
+    to: str
+    type: Literal["FOLLOWS", "LINKS_TO"]
+
+
+class Step(Ref, frozen=True, kw_only=True):
+    """A note on a walk, `depth` links from its start. With `then`, `changed_since` says if it reads differently today."""
+
+    depth: int
+    changed_since: bool | None = None
+
+
+class Walk(Answer, frozen=True, kw_only=True):
+    """The causes or effects of `note`, causes first. `missing` are causes that name no note."""
+
+    note: Ref
+    direction: Literal["why", "after"]
+    as_of: datetime | None
+    matched_by: Literal["name", "search"]
+    notes: list[Step]
+    edges: list[Edge]
+    cycles: list[list[str]]
+    missing: list[str]
+    truncated: bool
+    links: list[Ref] = field(default_factory=list)
+    """The note's plain links, where it has no causal ones."""
+
+
+class Route(Answer, frozen=True, kw_only=True):
+    """Notes in causal order, and the edges among them."""
+
+    notes: list[Ref]
+    edges: list[Edge]
+    cycles: list[list[str]]
+
+
+class Period(Result, frozen=True, kw_only=True):
+    label: str
+    notes: list[Ref]
+
+
+class Timeline(Answer, frozen=True, kw_only=True):
+    periods: list[Period]
+
+
+class Layer(Result, frozen=True, kw_only=True):
+    """One version of a note. `value` is that of the field asked for; `embedding` is filled in only on request."""
+
+    id: str
+    number: int
+    valid_from: datetime
+    valid_to: datetime | None
+    recorded_at: datetime
+    change: Literal["added", "changed", "renamed", "deleted"]
+    reason: str | None
+    commit: str | None
+    path: str
+    pruned: bool
+    attributes: dict[str, Any]
+    value: Any = None
+    embedding: list[float] | None = None
+
+
+class History(Answer, frozen=True, kw_only=True):
+    path: str
+    field: str | None
+    layers: list[Layer]
+
+
+class FieldDiff(Result, frozen=True, kw_only=True):
+    from_: Any = field(name="from")
+    to: Any
+
+
+class Diff(Answer, frozen=True, kw_only=True):
+    """How two layers differ. `from` and `to` are layer numbers, and 0 where the note did not exist."""
+
+    path: str
+    from_: int = field(name="from")
+    to: int
+    fields: dict[str, FieldDiff]
+    diff: str
+
+
+class Changes(Answer, frozen=True, kw_only=True):
+    added: list[Ref]
+    changed: list[Ref]
+    renamed: list[Ref]
+    deleted: list[Ref]
+
+
+class FieldChange(Ref, frozen=True, kw_only=True):
+    at: datetime
+    from_: Any = field(name="from")
+    to: Any
+    reason: str | None
+
+
+class FieldChanges(Answer, frozen=True, kw_only=True):
+    changes: list[FieldChange]
+
+
+class State(Answer, frozen=True, kw_only=True):
+    """The latest snapshots, and the notes they do not cover. `total` counts those notes."""
+
+    snapshots: list[Ref]
+    notes: list[Ref]
+    total: int
+
+
+class Cited(Ref, frozen=True, kw_only=True):
+    """A note in a briefing: why it is there, the paths it stands in for, and whether its text was shortened."""
+
+    role: Literal["hit", "cause", "successor", "summary", "snapshot", "recent"]
+    covers: list[str]
+    cut: bool
+
+
+class Context(Answer, frozen=True, kw_only=True):
+    """A briefing. `omitted` counts the notes that did not fit."""
+
+    text: str
+    tokens: int
+    notes: list[Cited]
+    omitted: int
+
+
+class Shift(Ref, frozen=True, kw_only=True):
+    """A cause that moved. `size` runs from 0 to 1: the share of its lines that differ, and 1 if it no longer holds."""
+
+    how: Literal["rewritten", "superseded", "deleted"]
+    size: float
+
+
+class StaleNote(Ref, frozen=True, kw_only=True):
+    because: list[Shift]
+
+
+class Stale(Answer, frozen=True, kw_only=True):
+    notes: list[StaleNote]
+
+
+class Problem(Result, frozen=True, kw_only=True):
+    path: str
+    line: int | None
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+
+
+class Check(Answer, frozen=True, kw_only=True):
+    problems: list[Problem]

@@ -1,0 +1,67 @@
+"""What reading one Markdown file gives."""
+
+from datetime import date, datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+LinkKind = Literal["follows", "supersedes", "superseded_by", "summarizes", "link"]
+GroupKind = Literal["project", "tag", "entity", "chain", "episode"]
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """A mention of another note. `targets` are its readings, tried in order: `[[a|b]]` gives `a`, then `b`."""
+
+    kind: LinkKind
+    targets: tuple[str, ...]
+    line: int
+
+
+class Group(Struct, frozen=True, gc=False):
+    """A project, tag, entity, chain or episode that the note belongs to, with its `name` as written."""
+
+    kind: GroupKind
+    slug: str
+    name: str
+
+
+class When(Struct, frozen=True, gc=False):
+    """A date in a note: its `instant` in UTC, the `day` the author wrote, and ISO 8601 `text` that shows it."""
+
+    instant: datetime
+    day: date
+    text: str
+
+
+class Flaw(Struct, frozen=True, gc=False):
+    """Something in the file that `check` should mention."""
+
+    line: int
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+
+
+class Note(Struct, frozen=True, kw_only=True):
+    """One version of a note. `header + body` is the file's text."""
+
+    header: str
+    body: str
+    title: str
+    frontmatter: dict[str, Any]
+    """The header with its keys as written, in values that JSON can hold."""
+    fields: dict[str, Any]
+    """The header and the fields read from the body, under `field_key` names, in values that JSON can hold."""
+    attrs: dict[str, Any]
+    """`fields` in values that Neo4j can hold, with dates typed."""
+    date: When | None
+    date_source: Literal["date", "filename", "created", "updated", "invalid"] | None
+    """`invalid` if the date did not parse, and None if the note gives none."""
+    updated: When | None
+    range: tuple[date, date] | None
+    """The first and last day of `summarizes_range`."""
+    state_snapshot: bool
+    aliases: tuple[str, ...]
+    groups: tuple[Group, ...]
+    links: tuple[Link, ...]
+    flaws: tuple[Flaw, ...]
