@@ -1,0 +1,83 @@
+"""The default model, all-MiniLM-L6-v2, run as int8 ONNX."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from ..errors import ModelError
+from ..folders import cache_folder, replacing
+from ..progress import Progress
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# Pinned, because vectors made next year must compare with those stored today.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+MAX_TOKENS = 256
+# The tokenizer reads the whole text before it truncates, and no 256 tokens of prose are this long.
+MAX_CHARACTERS = 8_000
+
+
+class MiniLM:
+    """Runs one unpadded text a call and one call a core, which is faster than batches."""
+
+    dimensions = 384
+
+    def __init__(self, progress: Progress) -> None:
+        folder = cache_folder() / "models" / REVISION
+        tokenizer, weights = (_fetch(name, folder, progress) for name in FILES)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # neither library has a narrower base class
+            raise ModelError(f"The model's files are damaged. Delete {folder} and try again.") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+
+    def embed_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return np.array(list(pool.map(self._embed, texts)), dtype=np.float32).reshape(-1, self.dimensions)
+
+    def embed_query(self, text: str) -> list[float]:
+        vector: list[float] = self._embed(text).tolist()
+        return vector
+
+    def _embed(self, text: str) -> NDArray[np.float32]:
+        ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
+        mean /= np.linalg.norm(mean)
+        return mean
+
+
+def _fetch(name: str, folder: Path, progress: Progress) -> Path:
+    """Our own copy of one of the model's files: finding the hub's copy takes longer than loading the model."""
+    path = folder / Path(name).name
+    if path.exists():
+        return path
+    from huggingface_hub import hf_hub_download
+
+    task = f"Downloading the model ({path.name})"
+    progress(task, 0, None)
+    try:
+        content = Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False)).read_bytes()
+    except Exception as error:  # the hub passes on the errors of whichever HTTP client it uses
+        raise ModelError(
+            f"Could not download the model {REPOSITORY} ({type(error).__name__}). Connect to the network once, "
+            "or do without it: `index --no-embed` and `search --mode keyword`."
+        ) from error
+    folder.mkdir(parents=True, exist_ok=True)
+    with replacing(path, 0o644) as file:
+        file.write(content)
+    progress(task, 1, 1)
+    return path
