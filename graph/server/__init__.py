@@ -1,0 +1,76 @@
+"""The Neo4j that Backstory downloads, starts and stops by itself: one for each vault."""
+
+import os
+from pathlib import Path
+
+from ..address import Address
+from ..errors import ServerError
+from ..progress import Progress, silent
+from .home import DamagedStoreError, Home, Running, greets, holder
+from .locks import is_locked, lock
+
+__all__ = ["DamagedStoreError", "LocalServer", "Running"]
+
+SECONDS_TO_GREET = 30  # a busy server is slow to answer; only one that is silent for this long is replaced
+
+
+class LocalServer:
+    """The server whose files are in `folder`. It outlives this process, and stops when it has had no client."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        self._home = Home(self.folder)
+
+    def start(self, progress: Progress = silent) -> Address:
+        """Return the address of a server that answers queries, starting one if need be.
+
+        Raises DamagedStoreError if Neo4j cannot open its files; `erase` then makes way for new ones.
+        """
+        home = self._home
+        if is_locked(home.keeper_pid) and (address := self._visit(patience=1)):
+            return address
+
+        from .launch import ensure_keeper, launch
+
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with lock(home.turn):
+                if (server := self.running()) and (address := self._visit(SECONDS_TO_GREET)):
+                    ensure_keeper(home, server.pid)
+                    return address
+                home.halt(patience=5)
+                return launch(home, progress)
+        except OSError as error:
+            raise ServerError(f"Could not start Neo4j ({error}). Put that right and run again.") from error
+
+    def running(self) -> Running | None:
+        """The server, if it is up. Starts nothing."""
+        home = self._home
+        if home.ready.exists() and (pid := holder(home.server_pid)) and (ports := home.ports()):
+            return Running(pid, ports.bolt_uri, ports.http_url)
+        return None
+
+    def stop(self) -> bool:
+        """Stop the server, and say whether there was one."""
+        if not self.folder.exists():
+            return False
+        with lock(self._home.turn):
+            return self._home.halt()
+
+    def erase(self) -> None:
+        """Stop the server, and delete its store, transaction logs and logs."""
+        if self.folder.exists():
+            with lock(self._home.turn):
+                self._home.halt(patience=0)
+                self._home.erase()
+
+    def _visit(self, patience: float) -> Address | None:
+        """The address of a server that answers now. The visit restarts its idle time."""
+        home = self._home
+        try:
+            os.utime(home.ready)
+            if holder(home.server_pid) and (ports := home.ports()) and greets(ports.bolt, patience):
+                return home.address(ports)
+        except FileNotFoundError:
+            pass
+        return None

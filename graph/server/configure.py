@@ -1,0 +1,54 @@
+"""Write what Neo4j reads when it starts: its ports, settings and password."""
+
+import hashlib
+import secrets
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+
+import msgspec
+
+from ..folders import replacing
+from .home import Home, Ports
+
+SETTINGS = Path(__file__).with_name("neo4j.conf")
+HASH_ROUNDS = 1024
+
+
+def configure(home: Home) -> Ports:
+    """Make the home ready for a start, on ports that are free now."""
+    home.folder.chmod(0o700)
+    for name in ("conf", "import", "logs", "web", "data/dbms"):
+        (home.folder / name).mkdir(parents=True, exist_ok=True)
+    ports = _free_ports(home.ports() or Ports(0, 0))
+    home.ports_file.write_bytes(msgspec.json.encode(ports))
+    (home.folder / "conf/neo4j.conf").write_text(SETTINGS.read_text().format(bolt=ports.bolt, http=ports.http))
+    if not home.password.exists():
+        with replacing(home.password) as file:
+            file.write(secrets.token_hex(16).encode())
+    with replacing(home.data / "dbms/auth.ini") as file:
+        file.write(_initial_user(home.password.read_bytes()).encode())
+    return ports
+
+
+def _free_ports(wanted: Ports) -> Ports:
+    """The last ports are kept while they are free, since Browser files its saved queries under its port."""
+    with ExitStack() as held:
+        bolt, http = (held.enter_context(_listen(port)).getsockname()[1] for port in (wanted.bolt, wanted.http))
+    return Ports(bolt, http)
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError:
+        return socket.create_server(("127.0.0.1", 0))
+
+
+def _initial_user(password: bytes) -> str:
+    """What `neo4j-admin dbms set-initial-password` writes, without a second JVM or a password on a command line."""
+    salt = secrets.token_bytes(32)
+    digest = salt + password
+    for _ in range(HASH_ROUNDS):
+        digest = hashlib.sha256(digest).digest()
+    return f"neo4j:SHA-256,{digest.hex()},{salt.hex()},{HASH_ROUNDS}:\n"

@@ -1,0 +1,128 @@
+"""The files of one server, and what they say about it. Every command reads them, so this imports little."""
+
+import os
+import signal
+import socket
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from ..address import Address
+from ..errors import ServerError
+from .locks import is_locked
+
+BOLT_GREETING = bytes.fromhex("6060b017 00080805 00000000 00000000 00000000")  # the magic number; versions 5.0 to 5.8
+SECONDS_TO_STOP = 30
+
+
+class DamagedStoreError(ServerError):
+    """Neo4j cannot open its own files."""
+
+
+class Running(msgspec.Struct, frozen=True):
+    """A server that is up: its JVM's process id, and the addresses of Bolt and of Browser."""
+
+    pid: int
+    bolt: str
+    http: str
+
+
+class Ports(msgspec.Struct, frozen=True):
+    """The two ports of a server."""
+
+    bolt: int
+    http: int
+
+    @property
+    def bolt_uri(self) -> str:
+        return f"bolt://127.0.0.1:{self.bolt}"
+
+    @property
+    def http_url(self) -> str:
+        return f"http://localhost:{self.http}"
+
+
+class Home:
+    """A Neo4j home folder.
+
+    The JVM holds a lock on its pid file for as long as it lives, so a locked file names our server and nothing
+    else, whatever has become of process ids and ports. The keeper holds its own file in the same way.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.data = folder / "data"
+        self.logs = folder / "logs"
+        self.output = self.logs / "console.log"
+        self.password = folder / "password"
+        self.ports_file = folder / "ports.json"
+        self.server_pid = folder / "server.pid"
+        self.keeper_pid = folder / "keeper.pid"
+        self.ready = folder / "ready"  # there while the server takes clients, and touched by each
+        self.turn = folder / "turn.lock"  # held to start or stop the server
+
+    def ports(self) -> Ports | None:
+        """The ports of the latest start."""
+        try:
+            return msgspec.json.decode(self.ports_file.read_bytes(), type=Ports)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def address(self, ports: Ports) -> Address:
+        """How to log in on these ports."""
+        return Address(ports.bolt_uri, "neo4j", self.password.read_text(), "neo4j", ports.http_url)
+
+    def halt(self, patience: float = SECONDS_TO_STOP) -> bool:
+        """End the JVM and its keeper, and say whether there was a JVM."""
+        self.ready.unlink(missing_ok=True)
+        was_alive = end(self.server_pid, patience)
+        end(self.keeper_pid, patience=0)
+        return was_alive
+
+    def erase(self) -> None:
+        """Delete whatever a stopped server may have written a note's text in."""
+        import shutil
+
+        for folder in (self.data, self.logs):
+            if folder.exists():
+                shutil.rmtree(folder)
+
+
+def holder(pid_file: Path) -> int | None:
+    """The id of the process that holds a pid file, while it lives."""
+    with suppress(FileNotFoundError, ValueError):
+        if is_locked(pid_file):
+            return int(pid_file.read_bytes())
+    return None
+
+
+def end(pid_file: Path, patience: float) -> bool:
+    """End the process that holds a pid file, by force once `patience` has run out. Say whether there was one."""
+    was_alive = is_locked(pid_file)
+    _signal(pid_file, signal.SIGTERM)
+    deadline = time.monotonic() + patience
+    while is_locked(pid_file):
+        if time.monotonic() > deadline:
+            _signal(pid_file, signal.SIGKILL)
+        time.sleep(0.01)
+    return was_alive
+
+
+def _signal(pid_file: Path, number: int) -> None:
+    if pid := holder(pid_file):
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+def greets(port: int, patience: float) -> bool:
+    """Whether a Bolt server answers on a port. A JVM that was just killed still accepts connections, but not this."""
+    try:
+        with socket.socket() as connection:
+            connection.settimeout(patience)
+            connection.connect(("127.0.0.1", port))
+            connection.sendall(BOLT_GREETING)
+            return len(connection.recv(4)) == 4
+    except OSError:
+        return False
