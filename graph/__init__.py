@@ -1,0 +1,1 @@
+"""Asking: the connection, the local server, the schema, the embedder, and the questions."""

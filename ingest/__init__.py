@@ -1,0 +1,1 @@
+"""Changing: sources yield changes, the journal keeps them, replay derives the graph, the writer stores it."""

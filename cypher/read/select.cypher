@@ -1,0 +1,73 @@
+// The layers that pass the filters: the one place where filters are applied.
+// $moment: a datetime; later layers are never seen
+// $floor: layers that ended by then are left out; the moment itself, except to look across all time
+// $among: null, or layer ids to test in place of those between the floor and the moment
+// $groups: lists of group keys; a layer needs one key from each list
+// $mentioned: null, or layer ids that count as having any entity
+// $folders: path prefixes, of which a layer needs one
+// $since: null, or {day, instant}; the instant is null unless a time was typed
+// $until: likewise
+// $changed_since: null, or a datetime
+// $snapshots: whether to keep only state snapshots
+// $summaries: whether to keep only summaries; date bounds then test a summary's range
+// $where: tests of header fields, each {key, op, text, number, days, instants}
+// $order: 'date', 'date-asc', 'path' or null
+// $offset: where the page starts
+// $end: where it ends, or null
+
+// Enter by the narrowest index at hand. Every filter is tested below in any case.
+CALL () {
+  WHEN $among IS NOT NULL THEN
+    UNWIND $among AS id MATCH (layer:Layer {id: id}) RETURN layer
+  WHEN size($groups) > 0 AND $mentioned IS NULL THEN
+    UNWIND $groups[0] AS key
+    MATCH (group:Group) WHERE group.key STARTS WITH key AND (group.key = key OR group.key STARTS WITH key + '/')
+    MATCH (group)<--(note) WITH DISTINCT note
+    MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_to > $floor) RETURN layer
+  WHEN size($folders) > 0 THEN
+    UNWIND $folders AS folder
+    MATCH (layer:Layer WHERE layer.path STARTS WITH folder) WITH DISTINCT layer WHERE layer.valid_to > $floor RETURN layer
+  WHEN $changed_since IS NOT NULL THEN
+    MATCH (layer:Layer WHERE layer.recorded_at >= $changed_since) WITH DISTINCT layer WHERE layer.valid_to > $floor RETURN layer
+  ELSE
+    MATCH (layer:Layer WHERE layer.valid_to > $floor) RETURN layer
+}
+WITH layer
+WHERE ($among IS NOT NULL OR layer.valid_from <= $moment AND ($floor = $moment OR layer.change <> 'deleted'))
+  AND all(keys IN $groups WHERE
+    any(key IN keys WHERE key IN layer.groups) OR keys[0] STARTS WITH 'entity:' AND layer.id IN $mentioned)
+  AND (size($folders) = 0 OR any(folder IN $folders WHERE layer.path STARTS WITH folder))
+  AND ($changed_since IS NULL OR layer.recorded_at >= $changed_since)
+  AND (NOT $snapshots OR layer.state_snapshot)
+  AND (NOT $summaries OR layer.is_summary)
+  AND ($since IS NULL OR CASE
+    WHEN $summaries AND layer.range_end IS NOT NULL THEN layer.range_end >= $since.day
+    WHEN $since.instant IS NULL THEN layer.day >= $since.day
+    ELSE layer.date >= $since.instant END)
+  AND ($until IS NULL OR CASE
+    WHEN $summaries AND layer.range_start IS NOT NULL THEN layer.range_start <= $until.day
+    WHEN $until.instant IS NULL THEN layer.day <= $until.day
+    ELSE layer.date <= $until.instant END)
+  AND all(test IN $where WHERE layer[test.key] IS NOT NULL AND (test.op = '' OR (
+    // A list passes if any item does, and != is the denial of =. Each item becomes [value, lowest, highest].
+    test.op = '!=' XOR any(it IN [value IN [] + layer[test.key] | CASE
+        WHEN test.op = '~' THEN [toLower(toString(value)), test.text]
+        WHEN value IS :: DATE THEN [value] + test.days
+        WHEN value IS :: ZONED DATETIME THEN [value] + test.instants
+        WHEN value IS :: INTEGER | FLOAT THEN [value, test.number, test.number]
+        WHEN test.number IS NOT NULL AND NOT test.op IN ['=', '!='] THEN [toFloatOrNull(value), test.number, test.number]
+        ELSE [toLower(toString(value)), test.text, test.text] END]
+      WHERE coalesce(CASE test.op
+        WHEN '~' THEN it[0] CONTAINS it[1]
+        WHEN '<' THEN it[0] < it[1]
+        WHEN '<=' THEN it[0] <= it[2]
+        WHEN '>' THEN it[0] > it[2]
+        WHEN '>=' THEN it[0] >= it[1]
+        ELSE it[1] <= it[0] <= it[2] END, false)))))
+WITH layer, CASE WHEN $order STARTS WITH 'date' THEN layer.date END AS date
+ORDER BY date IS NULL,
+  CASE WHEN $order = 'date' THEN date END DESC,
+  date,
+  CASE WHEN $order IS NOT NULL THEN layer.path END
+WITH collect(layer) AS layers
+RETURN size(layers) AS total, [layer IN layers[$offset..coalesce($end, size(layers))] | layer.id] AS ids

@@ -1,0 +1,90 @@
+"""The `Vault` node: what a graph is, and how far its record goes."""
+
+from datetime import UTC, datetime, tzinfo
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from .connection import Connection, Row
+from .errors import RefusedError
+from .vocabulary import FORMAT_VERSION
+
+
+class Calendar(Struct, frozen=True):
+    """The settings that say how to read a date."""
+
+    timezone: str = "UTC"
+    date_order: Literal["month-first", "day-first"] | None = None
+
+    @property
+    def zone(self) -> tzinfo:
+        if self.timezone == "UTC":
+            return UTC
+        from zoneinfo import ZoneInfo
+
+        return ZoneInfo(self.timezone)
+
+
+class VaultInfo(Struct, kw_only=True):
+    """The properties of the `Vault` node."""
+
+    id: str
+    format_version: int = FORMAT_VERSION
+    settings: str = "{}"
+    model: str
+    dimensions: int | None = None
+    source: str
+    started: datetime | None = None
+    moment: datetime | None = None
+    pruned_until: datetime | None = None
+    """Before this moment some layers are only stubs."""
+    head: str | None = None
+    """The last git commit seen."""
+    unreadable: str = "[]"
+    """The files that the last scan could not read, as JSON."""
+    unfinished: bool = False
+    midway: bool = False
+    """Whether a moment after `moment` is partly stored."""
+    journal: str = ""
+    """The journal that feeds this graph; `frame` and `skip` are how far into it the graph has come."""
+    frame: int = 0
+    skip: int = 0
+    rev: int = 0
+    census: list[int] = []
+    """How many nodes and edges the writer left, to notice damage."""
+
+    @property
+    def calendar(self) -> Calendar:
+        return msgspec.json.decode(self.settings, type=Calendar)
+
+
+def native(value: Any) -> Any:
+    """A Neo4j date or time as Python's own type; anything else as it is."""
+    if not hasattr(value, "to_native"):
+        return value
+    value = value.to_native()
+    return value.astimezone(UTC) if isinstance(value, datetime) else value
+
+
+def natives(row: Row) -> Row:
+    return {key: native(value) for key, value in row.items()}
+
+
+def require_known_format(version: int, what: str) -> None:
+    if version > FORMAT_VERSION:
+        raise RefusedError(
+            f"{what} is in format {version}, and this Backstory reads up to {FORMAT_VERSION}; upgrade Backstory."
+        )
+
+
+def read_info(connection: Connection) -> VaultInfo | None:
+    """None if the database holds no vault."""
+    rows = connection.read("vault/info")
+    if not rows:
+        return None
+    require_known_format(rows[0]["vault"].get("format_version", 0), "This graph")
+    try:
+        return msgspec.convert(natives(rows[0]["vault"]), VaultInfo)
+    except msgspec.ValidationError:
+        return None  # someone's edit has spoiled it, which is as good as deleting it

@@ -1,0 +1,23 @@
+"""Finds the layers whose text names an entity, whether or not their header declares it."""
+
+import re
+from typing import TYPE_CHECKING
+
+from .search.words import fold
+
+if TYPE_CHECKING:
+    from .reading import Reading
+
+
+def layers_naming(reading: "Reading", names: list[str]) -> list[str]:
+    """The keyword index finds candidates, and a pattern keeps those with the very words: it stems, and a name should not."""
+    spellings = [words for name in names if (words := re.findall(r"\w+", fold(name).lower()))]
+    if not spellings:
+        return []
+    phrases = " ".join(f'"{" ".join(words)}"' for words in spellings)
+    either = "|".join(r"[^\p{L}\p{N}]+".join(words) for words in spellings)
+    edge = r"[\p{L}\p{N}&&[^\p{IsHan}\p{IsHiragana}\p{IsKatakana}]]"  # these scripts put no space around a word
+    [row] = reading.ask(
+        "read/mentions", phrases=f"words:({phrases})", pattern=f"(?isu).*?(?<!{edge})({either})(?!{edge}).*"
+    )
+    return list(row["ids"])

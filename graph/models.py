@@ -1,0 +1,232 @@
+"""The graph's schema as neomodel models: the one definition of its labels, properties and constraints.
+
+Backstory's own queries are in `cypher/`. Analysts can import these models to read the graph as objects.
+"""
+
+from datetime import date
+from typing import Any
+
+from neomodel import (
+    ArrayProperty,
+    BooleanProperty,
+    DateTimeNeo4jFormatProperty,
+    FloatProperty,
+    IntegerProperty,
+    JSONProperty,
+    RelationshipFrom,
+    RelationshipTo,
+    StringProperty,
+    StructuredNode,
+    StructuredRel,
+)
+from neomodel.contrib import SemiStructuredNode
+from neomodel.properties import Property
+
+Instant = DateTimeNeo4jFormatProperty
+
+
+class Day(Property[date]):
+    """A Neo4j date. neomodel's own `DateProperty` would store a string."""
+
+    def inflate(self, value: Any, obj: Any = None, rethrow: bool = True) -> date:
+        return date(value.year, value.month, value.day)
+
+    def deflate(self, value: date, obj: Any = None, rethrow: bool = True) -> date:
+        return value
+
+
+class Span(StructuredRel):
+    """An edge that holds while `valid_from <= t < valid_to`. Once it ends, its type gains `PAST_`."""
+
+    valid_from = Instant()
+    valid_to = Instant(help_text="in the year 9999 while it holds")
+
+
+class Described(SemiStructuredNode):
+    """What a note says of itself. Each header field is also a property `attr_KEY`."""
+
+    __abstract_node__ = True
+
+    path = StringProperty(index=True, help_text="from the vault's root, with forward slashes")
+    title = StringProperty()
+    date = Instant(help_text="when it happened")
+    day = Day(help_text="the day that the author wrote")
+    date_source = StringProperty(help_text="date, filename, created, updated, recorded or invalid")
+    updated = Instant(help_text="the author's own last-edit date")
+    state_snapshot = BooleanProperty()
+    range_start = Day(help_text="the first day of `summarizes_range`")
+    range_end = Day(help_text="its last day")
+
+
+class AnyNote(Described):
+    """A note, deleted or not: for lookups and questions about the past."""
+
+    uid = StringProperty(db_property="id", unique_index=True, help_text="kept through renames")
+    names = ArrayProperty(StringProperty(), help_text="internal: the keys it can be looked up by")
+    layers = RelationshipTo("Layer", "HAS_LAYER")
+
+
+class Note(AnyNote):
+    """A note that exists today, with today's properties."""
+
+    problems = JSONProperty(help_text="internal: what `check` says of it")
+    current = RelationshipTo("Layer", "CURRENT")
+    follows = RelationshipTo("Note", "FOLLOWS", model=Span)
+    followed_by = RelationshipFrom("Note", "FOLLOWS", model=Span)
+    supersedes = RelationshipTo("Note", "SUPERSEDES", model=Span)
+    summarizes = RelationshipTo("Note", "SUMMARIZES", model=Span)
+    links_to = RelationshipTo("Note", "LINKS_TO", model=Span)
+    awaits = RelationshipTo("Missing", "AWAITS", model=Span)
+    entities = RelationshipTo("Entity", "MENTIONS", model=Span)
+    episodes = RelationshipTo("Episode", "IN_EPISODE", model=Span)
+    chains = RelationshipTo("Chain", "IN_CHAIN", model=Span)
+    projects = RelationshipTo("Project", "IN_PROJECT", model=Span)
+    tags = RelationshipTo("Tag", "HAS_TAG", model=Span)
+    chunks = RelationshipTo("Chunk", "HAS_CHUNK", model=Span)
+
+
+class DeletedNote(AnyNote):
+    """A note whose file is gone, with the properties it had last."""
+
+
+class Layer(Described):
+    """One version of a note, current while `valid_from <= t < valid_to`. A deletion is a layer of zero length."""
+
+    uid = StringProperty(db_property="id", unique_index=True, help_text="the note's id, a hyphen and the number")
+    note_id = StringProperty()
+    number = IntegerProperty(help_text="from 1")
+    valid_from = Instant(help_text="before `recorded_at` only for notes that were there at the start")
+    valid_to = Instant(index=True, help_text="in the year 9999 while it is current")
+    recorded_at = Instant(index=True)
+    text_since = Instant(help_text="when this text was first recorded; a bare rename does not move it")
+    change = StringProperty(help_text="added, changed, renamed or deleted")
+    reason = StringProperty()
+    commit = StringProperty()
+    header = StringProperty(help_text="`header + body` is the file's text")
+    body = StringProperty()
+    date_text = StringProperty(help_text="`date` in ISO 8601, as precise as it was written")
+    project = StringProperty(help_text="a slug")
+    tags = ArrayProperty(StringProperty(), help_text="slugs")
+    episodes = ArrayProperty(StringProperty(), help_text="slugs")
+    aliases = ArrayProperty(StringProperty())
+    is_summary = BooleanProperty(help_text="it has `summarizes` or `summarizes_range`")
+    frontmatter = JSONProperty(help_text="the header, with its keys as written")
+    fields = JSONProperty(help_text="the header and the fields read from the body, under plain keys")
+    pruned = BooleanProperty(help_text="true if only a stub is left")
+    vector = ArrayProperty(FloatProperty(), help_text="the caller's own vector, if one was given")
+    vector_model = StringProperty(help_text="the vault's model when that vector was given")
+    groups = ArrayProperty(StringProperty(), help_text="internal: the group keys that filters test")
+    digest = StringProperty(help_text="internal: equal for equal texts")
+    words = StringProperty(help_text="internal: what the keyword index reads")
+    replaces = RelationshipTo("Layer", "REPLACES")
+
+
+class Chunk(StructuredNode):
+    """A passage of a note. It lives across layers while its text, heading and title stay the same."""
+
+    __optional_labels__ = ("Unembedded",)
+
+    note_id = StringProperty()
+    title = StringProperty()
+    heading = StringProperty()
+    text = StringProperty()
+    embedding = ArrayProperty(FloatProperty(), help_text="absent while the chunk has the label `Unembedded`")
+    valid_from = Instant()
+    valid_to = Instant()
+    key = StringProperty(help_text="internal: tells a note's chunks apart")
+    words = StringProperty(help_text="internal: what the keyword index reads")
+
+
+class Group(StructuredNode):
+    """Anything that gathers notes under a name."""
+
+    key = StringProperty(unique_index=True, help_text="its kind, a colon and its slug")
+    slug = StringProperty(unique_index=True)
+    name = StringProperty(help_text="as first written")
+
+
+class Entity(Group):
+    """A person, system or idea that notes are about."""
+
+    notes = RelationshipFrom("Note", "MENTIONS", model=Span)
+
+
+class Episode(Group):
+    """A session or phase."""
+
+    notes = RelationshipFrom("Note", "IN_EPISODE", model=Span)
+
+
+class Chain(Group):
+    """A named line of cause and effect."""
+
+    notes = RelationshipFrom("Note", "IN_CHAIN", model=Span)
+
+
+class Project(Group):
+    """A project. A note is in one at most."""
+
+    notes = RelationshipFrom("Note", "IN_PROJECT", model=Span)
+
+
+class Tag(Group):
+    """A tag. Its slug keeps slashes."""
+
+    notes = RelationshipFrom("Note", "HAS_TAG", model=Span)
+
+
+class Missing(Group):
+    """A cause that names no note."""
+
+
+class Commit(StructuredNode):
+    """A git commit that has been replayed, and the moment it was given."""
+
+    sha = StringProperty(unique_index=True)
+    moment = Instant()
+
+
+class Vault(SemiStructuredNode):
+    """The one node that says what this graph is. Its other properties are the writer's bookkeeping."""
+
+    key = IntegerProperty(unique_index=True, help_text="always 1")
+    uid = StringProperty(db_property="id")
+    format_version = IntegerProperty()
+    settings = JSONProperty(help_text="backstory.toml, as last read")
+    model = StringProperty()
+    dimensions = IntegerProperty(help_text="of the vectors")
+    source = StringProperty(help_text="the folder, on the machine that wrote last")
+    started = Instant(help_text="the first moment that holds a note")
+    moment = Instant(help_text="the last moment fully stored: what 'now' means")
+
+
+class Memo(StructuredNode):
+    """Internal: what the indexer remembers of a page of notes, so that it need not read them again."""
+
+    page = IntegerProperty(unique_index=True)
+
+
+class Lock(StructuredNode):
+    """Internal: held by the one writer at work."""
+
+    key = IntegerProperty(unique_index=True)
+
+
+NODES = (
+    AnyNote,
+    Note,
+    DeletedNote,
+    Layer,
+    Chunk,
+    Group,
+    Entity,
+    Episode,
+    Chain,
+    Project,
+    Tag,
+    Missing,
+    Commit,
+    Vault,
+    Memo,
+    Lock,
+)

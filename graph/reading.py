@@ -1,0 +1,169 @@
+"""One question's view of the graph: the moment it is asked at, the notes it is about, and what to tell the asker."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+from typing import TypeVar
+
+from .connection import Connection, Row
+from .criteria import KINDS, criteria, group_keys, period
+from .errors import NotFoundError, UsageError
+from .filters import Filters, Order, listed
+from .info import native, read_info
+from .results import Ref
+from .vocabulary import DAWN
+
+R = TypeVar("R", bound=Ref)
+
+
+class Reading:
+    """The past never changes, so all the queries of one reading agree, whatever is written meanwhile."""
+
+    def __init__(self, connection: Connection, filters: Filters) -> None:
+        vault = read_info(connection)
+        if vault is None:
+            raise NotFoundError("The graph is empty; `backstory index` builds it, or restores it from the journal.")
+        self.connection = connection
+        self.vault = vault
+        self.filters = filters
+        self.criteria = criteria(filters, vault.calendar, vault.source)
+        self.notices: list[str] = []
+        self.now = vault.moment or DAWN
+        asked = filters.get("as_of")
+        self.as_of = None if asked is None else self.instant(asked, "--as-of")
+        self.moment = min(self.as_of or self.now, self.now)
+        if vault.unfinished:
+            self.notice("Indexing is unfinished, so recent changes may be missing; `backstory index` finishes it.")
+        if vault.pruned_until and self.moment < vault.pruned_until:
+            self.notice("Some layers of that time were pruned: their text and links are missing from this answer.")
+        if vault.started and self.moment < vault.started:
+            self.notice(
+                f"The record begins on {vault.started:%Y-%m-%d}; before that, notes are assumed from their dates."
+            )
+
+    def notice(self, message: str) -> None:
+        if message not in self.notices:
+            self.notices.append(message)
+
+    def ask(self, query: str, /, **parameters: object) -> list[Row]:
+        """Run a query with `$moment` set."""
+        return self.connection.read(query, **{"moment": self.moment, **parameters})
+
+    def instant(self, when: str | date | datetime, option: str, *, start: bool = False) -> datetime:
+        """The moment that a time, layer id, commit or tag names. A period means its end, or else its `start`."""
+        try:
+            span = period(when, self.vault.calendar, option)
+        except UsageError:
+            if moment := self._named_moment(str(when)):
+                return moment
+            raise
+        # A short commit id can be all digits, and so pass for a date or for epoch seconds.
+        if re.fullmatch(r"\d{7,}", str(when)) and (moment := self._recorded(str(when))):
+            return moment
+        return span.start if start else span.end
+
+    @property
+    def filtered(self) -> bool:
+        return any(self.criteria.values())
+
+    def select(
+        self,
+        order: Order | None = None,
+        *,
+        offset: int = 0,
+        limit: int | None = None,
+        all_time: bool = False,
+        among: Sequence[str] | None = None,
+        **overrides: object,
+    ) -> tuple[int, list[str]]:
+        """How many layers pass the filters, and a page of their ids.
+
+        The candidates are the layers current at the moment, or with `all_time` all up to it, or those `among` the ids.
+        """
+        [row] = self.ask(
+            "read/select",
+            **self.criteria | overrides,
+            mentioned=self._mentioned(),
+            floor=DAWN if all_time else self.moment,
+            among=among,
+            order=order,
+            offset=offset,
+            end=None if limit is None else offset + limit,
+        )
+        if not row["total"] and among is None and not overrides:
+            self._explain_empty()
+        return row["total"], row["ids"]
+
+    def scope(self, *, all_time: bool = False) -> list[str] | None:
+        """The ids of the notes that pass the filters, or None if nothing filters."""
+        if not self.filtered:
+            return None
+        return list(dict.fromkeys(note_of(layer) for layer in self.select(all_time=all_time)[1]))
+
+    def refs(self, kind: type[R], ids: Iterable[str], extras: Mapping[str, Row] | None = None) -> list[R]:
+        """Results for layer ids, or for note ids at the moment, in the order given. `extras` adds fields by id."""
+        ids = list(ids)
+        found = {row.pop("asked"): row for row in self.ask("read/refs", ids=ids)} if ids else {}
+        return [kind(**found[id], **(extras[id] if extras else {})) for id in ids if id in found]
+
+    def layers(self, ids: Iterable[str], *properties: str) -> dict[str, Row]:
+        """Some properties of each layer, by its id."""
+        rows = self.ask("read/layers", ids=list(ids), properties=properties)
+        return {row["id"]: dict(zip(properties, map(native, row["values"]), strict=True)) for row in rows}
+
+    def cut_short(self, shown: int, total: int, what: str = "notes") -> None:
+        if shown < total:
+            self.notice(f"Showing {shown:,} of {total:,} {what}; --all lifts the limit.")
+
+    def _named_moment(self, name: str) -> datetime | None:
+        if moment := self._recorded(name):
+            return moment
+        from .git import commit_named
+
+        commit = commit_named(self.vault.source, name)
+        if commit and not (moment := self._recorded(commit)):
+            raise NotFoundError(
+                f"Commit {commit[:10]} was never recorded; run `backstory index`, or name a commit on the first-parent line."
+            )
+        return moment
+
+    def _recorded(self, name: str) -> datetime | None:
+        if not re.fullmatch(r"[0-9a-f]{6,64}(-\d+)?", name):
+            return None
+        rows = self.ask("read/moment", name=name)
+        if len(rows) > 1:
+            raise UsageError(f"More than one commit begins with {name}; give more of it.")
+        return native(rows[0]["moment"]) if rows else None
+
+    def _mentioned(self) -> list[str] | None:
+        """The layers whose text names an entity asked for."""
+        if not self.filters.get("mentions"):
+            return None
+        from .mentions import layers_naming
+
+        return layers_naming(self, listed(self.filters.get("entity")))
+
+    def _explain_empty(self) -> None:
+        from difflib import get_close_matches
+
+        said = len(self.notices)
+        for kind in KINDS:
+            if wanted := [key.partition(":")[2] for key in group_keys(kind, self.filters)]:
+                known = [row["slug"] for row in self.ask("read/slugs", prefix=f"{kind}:")]
+                for name in (name for name in wanted if name not in known):
+                    nearest = ", ".join(get_close_matches(name, known, cutoff=0))
+                    self.notice(
+                        f"There is no {kind} {name!r}. " + (f"Nearest: {nearest}." if nearest else "No note has one.")
+                    )
+        if len(self.notices) == said:
+            if self.filtered:
+                self.notice("No note passes the filters; try fewer of them.")
+            elif self.as_of:
+                self.notice("The vault held no notes then; try a later --as-of.")
+            else:
+                self.notice("The vault has no notes; add Markdown files and run `backstory index`.")
+
+
+def note_of(layer_id: str) -> str:
+    """The id of the note that a layer belongs to."""
+    return layer_id.partition("-")[0]
