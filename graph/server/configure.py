@@ -1,7 +1,8 @@
-"""Write what Neo4j reads when it starts: its ports, settings and password."""
+"""Write what Neo4j reads when it starts: its ports, settings, password and Browser."""
 
 import hashlib
 import secrets
+import shutil
 import socket
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,12 +11,13 @@ import msgspec
 
 from ..folders import replacing
 from .home import Home, Ports
+from .web import install_browser
 
 SETTINGS = Path(__file__).with_name("neo4j.conf")
 HASH_ROUNDS = 1024
 
 
-def configure(home: Home) -> Ports:
+def configure(home: Home, jars: list[Path]) -> Ports:
     """Make the home ready for a start, on ports that are free now."""
     home.folder.chmod(0o700)
     for name in ("conf", "import", "logs", "web", "data/dbms"):
@@ -23,7 +25,11 @@ def configure(home: Home) -> Ports:
     ports = _free_ports(home.ports() or Ports(0, 0))
     home.ports_file.write_bytes(msgspec.json.encode(ports))
     (home.folder / "conf/neo4j.conf").write_text(SETTINGS.read_text().format(bolt=ports.bolt, http=ports.http))
+    install_browser(home, jars)
     if not home.password.exists():
+        # The old password is of no use now. It is all that the system database holds, and Neo4j makes a new one.
+        for kind in ("databases", "transactions"):
+            shutil.rmtree(home.data / kind / "system", ignore_errors=True)
         with replacing(home.password) as file:
             file.write(secrets.token_hex(16).encode())
     with replacing(home.data / "dbms/auth.ini") as file:

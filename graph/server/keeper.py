@@ -1,10 +1,12 @@
-"""Stop a server when it has no clients, or when its folder is deleted: `keeper.py PID IDLE_SECONDS`, run in it.
+"""Stop a server when it has had no clients for a while, or when its folder is deleted.
 
-A script that imports nothing of Backstory's, in order to stay small. home.py describes the files it reads.
+Run in that folder as `keeper.py PID IDLE_SECONDS [CHORE...]`. CHORE is a command to start once the first clients have
+gone. This is a script that imports nothing of Backstory's, to stay small; home.py describes the files it reads.
 """
 
 import fcntl
 import os
+import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -13,6 +15,7 @@ from pathlib import Path
 import psutil
 
 SECONDS_TO_STOP = 30
+SECONDS_BEFORE_CHORE = 5
 
 
 def last_visit() -> int | None:
@@ -37,7 +40,7 @@ def stop(server: psutil.Process) -> None:
         server.kill()
 
 
-def keep(server: psutil.Process, idle_seconds: float) -> None:
+def keep(server: psutil.Process, idle_seconds: float, chore: list[str]) -> None:
     visit, last_used = last_visit(), time.monotonic()
     while server.is_running():
         time.sleep(min(2, idle_seconds / 4))
@@ -47,8 +50,11 @@ def keep(server: psutil.Process, idle_seconds: float) -> None:
             last_used = time.monotonic()
         elif time.monotonic() - last_used > idle_seconds:
             stop(server)
+        elif chore and visit and time.monotonic() - last_used > SECONDS_BEFORE_CHORE:
+            subprocess.Popen(chore, stdin=subprocess.DEVNULL)  # our own stdin is the lock that says we are alive
+            chore = []
 
 
 if __name__ == "__main__":
     with suppress(psutil.NoSuchProcess):
-        keep(psutil.Process(int(sys.argv[1])), float(sys.argv[2]))
+        keep(psutil.Process(int(sys.argv[1])), float(sys.argv[2]), sys.argv[3:])

@@ -2,48 +2,64 @@
 
 import os
 import shutil
+import signal
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..address import Address
 from ..errors import ServerError, UsageError
+from ..folders import cache_folder
 from ..progress import Progress
 from .configure import configure
 from .home import DamagedStoreError, Home
 from .jars import discard_damaged, fetch_jars
-from .jvm import detach, run_neo4j, wait_for_neo4j
+from .jvm import detach, run_neo4j, startup_cache, wait_for_neo4j
 from .locks import is_locked
 
 TASK = "Starting Neo4j"
 ATTEMPTS = 3
 IDLE_SECONDS = 30 * 60
 ROOM_TO_START = 50_000_000
+CRASHES = (-signal.SIGABRT, -signal.SIGBUS, -signal.SIGILL, -signal.SIGSEGV)
+REHEARSAL = (sys.executable, "-P", "-m", f"{__package__}.rehearsal")
 
 
 def launch(home: Home, progress: Progress) -> Address:
     """Start the server of a home that has none."""
+    idle_seconds = _idle_seconds()
     for _ in range(ATTEMPTS):
         jars = fetch_jars(progress)
         progress(TASK, 0, None)
-        ports = configure(home)
-        process = run_neo4j(home, jars, [])
-        ensure_keeper(home, process.pid)
+        ports = configure(home, jars)
+        cache = startup_cache(jars)
+        cached = cache.exists()
+        process = run_neo4j(home, jars, [f"-XX:AOTCache={cache}"] if cached else [])
+        start_keeper(home, process.pid, idle_seconds, chore=() if cached else REHEARSAL)
         if address := wait_for_neo4j(home, ports, process):
             home.ready.touch()
             progress(TASK, 1, 1)
             return address
         home.halt()
-        if "Address already in use" not in home.output.read_text(errors="replace") and not discard_damaged(jars):
+        output = home.output.read_text(errors="replace")
+        if cached and process.wait() in CRASHES:
+            cache.unlink(missing_ok=True)
+        elif "Address already in use" not in output and not discard_damaged(jars):
             break
-    raise _failure(home)
+    raise _failure(home, output)
 
 
 def ensure_keeper(home: Home, pid: int) -> None:
-    """Give the server a keeper, unless it has one."""
+    """Give a running server a new keeper, if its own was killed."""
     if not is_locked(home.keeper_pid):
-        # Run as a script, so that it loads none of Backstory and stays small.
-        command = [sys.executable, "-P", str(Path(__file__).with_name("keeper.py")), str(pid), str(_idle_seconds())]
-        detach(command, home.keeper_pid, home.logs / "keeper.log", dict(os.environ))
+        start_keeper(home, pid, _idle_seconds())
+
+
+def start_keeper(home: Home, pid: int, idle_seconds: float, chore: Sequence[str] = ()) -> None:
+    """Start the process that stops an idle server, and runs `chore` when its clients have first gone."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("keeper.py")), str(pid), str(idle_seconds), *chore]
+    # The keeper works in another directory, where a relative BACKSTORY_CACHE would mean something else.
+    detach(command, home.keeper_pid, home.logs / "keeper.log", {**os.environ, "BACKSTORY_CACHE": str(cache_folder())})
 
 
 def _idle_seconds() -> float:
@@ -53,8 +69,7 @@ def _idle_seconds() -> float:
         raise UsageError("BACKSTORY_IDLE_SECONDS is not a number. Set it to one, or unset it.") from None
 
 
-def _failure(home: Home) -> ServerError:
-    output = home.output.read_text(errors="replace")
+def _failure(home: Home, output: str) -> ServerError:
     if shutil.disk_usage(home.folder).free < ROOM_TO_START:
         return ServerError(f"Neo4j cannot start: the disk that holds {home.folder} is full. Free some space.")
     if "DatabaseUnavailable" in output or "Unauthorized" in output:

@@ -1,0 +1,2 @@
+// Answers once the database is open.
+RETURN 1 AS up

@@ -1,0 +1,94 @@
+"""Build the JVM's start-up cache, which halves the time to a first answer.
+
+The JVM records the classes that one run loads, and some of its heap. So that no note can be among them, that run is a
+rehearsal on a scratch database. A keeper starts it once its own server's clients have gone.
+"""
+
+import os
+import random
+import secrets
+import shutil
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import neomodel
+
+from ...cypher import FOLDER, load
+from ..address import Address
+from ..connection import Connection
+from ..errors import ServerError
+from ..models import NODES
+from ..progress import silent
+from .configure import configure
+from .home import Home
+from .jars import fetch_jars
+from .jvm import run_neo4j, startup_cache, wait_for_neo4j
+from .launch import start_keeper
+from .locks import lock
+
+LOWEST_PRIORITY = 19
+DIMENSIONS = 384
+ORPHAN_SECONDS = 600
+
+
+def build_startup_cache() -> None:
+    """Make the cache unless it is there. It appears whole or not at all."""
+    jars = fetch_jars(silent)
+    cache = startup_cache(jars)
+    home = Home(cache.with_name("rehearsal"))
+    with lock(cache.with_name("rehearsal.lock")):
+        if cache.exists():
+            return
+        _clear(home)
+        home.folder.mkdir()
+        try:
+            _record(home, jars).replace(cache)
+        finally:
+            _clear(home)
+        for outdated in set(cache.parent.glob("*.aot")) - {cache}:
+            outdated.unlink()
+
+
+def _record(home: Home, jars: list[Path]) -> Path:
+    ports = configure(home, jars)
+    process = run_neo4j(home, jars, ["-XX:AOTCacheOutput=recorded.aot"])
+    with suppress(OSError):  # Linux weighs sessions against each other first, and only then their processes
+        Path(f"/proc/{process.pid}/autogroup").write_text(str(LOWEST_PRIORITY))
+    start_keeper(home, process.pid, ORPHAN_SECONDS)
+    if not (address := wait_for_neo4j(home, ports, process)):
+        raise ServerError("The scratch server did not start.")
+    _rehearse(address)
+    process.terminate()
+    process.wait()  # the cache is written on the way out
+    return home.folder / "recorded.aot"
+
+
+def _rehearse(address: Address) -> None:
+    """Do a little of everything that Backstory does, and plan every query that it ships."""
+    vector = [random.random() for _ in range(DIMENSIONS)]
+    with closing(Connection(address)) as connection:
+        neomodel.db.set_connection(driver=connection.driver)
+        for model in NODES:
+            neomodel.db.install_labels(model)
+        for name in ("chunk_vectors", "chunk_words", "layer_words", "await"):
+            connection.execute(load(f"schema/{name}").text, dimensions=DIMENSIONS)
+        for _ in range(3):
+            ids = [secrets.token_hex(8) for _ in range(200)]
+            rows = [{"id": id, "words": f"The reasons for deciding {id}. " * 20, "vector": vector} for id in ids]
+            moment = datetime.now(UTC)
+            connection.write("server/rehearse_writing", rows=rows, moment=moment)
+            connection.read("server/rehearse_reading", words="reason decide", vector=vector, ids=ids, moment=moment)
+        for query in sorted(FOLDER.rglob("*.cypher")):
+            with suppress(ServerError):  # a few cannot be planned without their parameters
+                connection.execute(f"EXPLAIN\n{query.read_text(encoding='utf-8')}")
+
+
+def _clear(home: Home) -> None:
+    home.halt(patience=0)
+    shutil.rmtree(home.folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    os.nice(LOWEST_PRIORITY)
+    build_startup_cache()
