@@ -1,0 +1,23 @@
+"""Reading and editing the text of one note. Nothing here touches a file or the graph."""
+
+from .edit import edit_header, read_value
+from .limits import MAX_NOTE_BYTES, Unreadable
+from .note import Flaw, Group, Link, Note, When
+from .reader import decode, identity, parse
+from .suggest import suggest_fields
+
+__all__ = [
+    "MAX_NOTE_BYTES",
+    "Flaw",
+    "Group",
+    "Link",
+    "Note",
+    "Unreadable",
+    "When",
+    "decode",
+    "edit_header",
+    "identity",
+    "parse",
+    "read_value",
+    "suggest_fields",
+]

@@ -1,0 +1,65 @@
+"""A note's dates: in its fields, in its file name, and the range it summarizes."""
+
+import re
+from contextlib import suppress
+from datetime import date, tzinfo
+from functools import lru_cache
+
+from ...graph.periods import MAX_DATE_LENGTH, DateOrder, parse_period
+from ..settings import Settings
+from .links import without_links
+from .note import When
+from .values import Written, texts
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_IN_FILE_NAME = re.compile(
+    rf"""(?<!\d)(?:
+        [12]\d{{3}}([-._ ])\d\d?\1\d\d?
+      | (?<![a-z])(?:19|20)\d{{6}}(?:\d{{4}}(?:\d\d)?)?(?![a-su-z])
+      | \d\d?([-._])\d\d?\2[12]\d{{3}}
+      | \d\d?(?:st|nd|rd|th)?[-_ ]{_MONTH}[-_ ][12]\d{{3}}
+      | (?<![a-z]){_MONTH}[-_ ]\d\d?(?:st|nd|rd|th)?,?[-_ ][12]\d{{3}}
+      | \d{{4}}年\d\d?月\d\d?日
+    )(?!\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FOUR_DIGITS = re.compile(r"\d\d\d\d")
+_THROUGH = re.compile(r"\.\.\.?|--|[/–—,]| - | to | through ", re.IGNORECASE)
+
+
+def read_date(value: Written, settings: Settings) -> When:
+    """Raises `ValueError` with the cause and the cure."""
+    return _when(without_links(", ".join(texts(value))), settings.zone, settings.date_order)
+
+
+def date_in_name(name: str, settings: Settings) -> When | None:
+    """The first full date in a file name."""
+    if _FOUR_DIGITS.search(name):
+        for found in _IN_FILE_NAME.finditer(name):
+            with suppress(ValueError):
+                return read_date(found[0], settings)
+    return None
+
+
+def read_range(value: Written, settings: Settings) -> tuple[date, date]:
+    """The first and last day of one period, or of two and all between. Raises `ValueError`."""
+    text = without_links("..".join(texts(value)))[: 2 * MAX_DATE_LENGTH]
+    # `/` also parts the numbers of one date, so each place where the text could divide is tried.
+    halves = [(text, text), *((text[: gap.start()], text[gap.end() :]) for gap in _THROUGH.finditer(text))]
+    problem = f"{text!r} is not a period; write it like 2025-03, 2025-Q1 or 2025-01-15/2025-02-01"
+    for pair in halves:
+        try:
+            first, last = (parse_period(half, settings.zone, settings.date_order) for half in pair)
+        except ValueError as error:
+            problem = str(error) if "date_order" in str(error) else problem
+            continue
+        if first.first_day > last.last_day:
+            raise ValueError(f"{text!r} ends before it starts; put the earlier date first")
+        return first.first_day, last.last_day
+    raise ValueError(problem)
+
+
+@lru_cache(maxsize=4096)
+def _when(text: str, zone: tzinfo, date_order: DateOrder | None) -> When:
+    period = parse_period(text, zone, date_order)
+    return When(period.start, period.first_day, period.text)

@@ -1,0 +1,182 @@
+"""Changing fields in a header while every other line stays as its author left it."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping
+from datetime import date
+from itertools import islice, pairwise
+from typing import Any
+
+import yaml
+
+from ...graph.errors import RefusedError, UsageError
+from ...graph.slugs import field_key
+from .header import Header, find_header, key_of, read_header, toml_entries
+from .limits import Unreadable, check_depth
+from .values import Bare, Field, Written, iso_date, to_json
+from .yaml_reader import YamlReader
+
+_TOML_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_SAFE_BARE = re.compile(r"[\w./][\w ./+@()'-]*(?<! )")
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_COMMENT = re.compile(r"(?<![ \t])[ \t]++#")
+
+
+class _Decimal(float):
+    """A number that is written back as it was typed: as a name, `1.10` is not `1.1`."""
+
+    text: str
+
+
+def read_value(text: str) -> Any:
+    """The VALUE of `--set KEY=VALUE`: a number, boolean, ISO date or `[list]`, else the text as typed."""
+    if not text.startswith("[") or not text.endswith("]"):
+        return _typed(Bare(text))
+    try:
+        (field,) = YamlReader().fields(f"value: {text}", 1)
+    except (yaml.YAMLError, ValueError, Unreadable):
+        return text
+    return _typed(field.value) if isinstance(field.value, list) else text
+
+
+def _typed(value: Written) -> Any:
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if type(value) is not Bare:
+        return value
+    typed = to_json(value)
+    if isinstance(typed, float) and repr(typed) != value:
+        typed = _Decimal(typed)
+        typed.text = str(value)
+    return iso_date(value) or (str(value) if typed is None else typed)
+
+
+def edit_header(text: str, set: Mapping[str, Any], unset: Iterable[str] = ()) -> str:
+    """`text` with fields set and unset. Keys match as `field_key` spells them."""
+    changes = {field_key(key): (key, value) for key, value in set.items()}
+    touched = {*changes, *map(field_key, unset)}
+    if "" in touched:
+        raise UsageError("a field's key needs a letter or a digit; write it like status=done")
+    header = find_header(text)
+    if not touched or not (header or changes):
+        return text
+    if not header:
+        return edit_header(f"---\n---\n{text}", set)
+    try:
+        before = _fields(header)
+        source = _edited(header, before, changes, touched)
+        edited = text[: header.start] + source + text[header.start + len(header.source) :]
+        _verify(edited, before, changes, touched)
+    except Unreadable as error:
+        raise RefusedError(error.message) from None
+    except UnicodeEncodeError:
+        raise UsageError("a field holds bytes that are not UTF-8; give it as UTF-8") from None
+    return edited
+
+
+def _fields(header: Header) -> list[Field]:
+    fields, flaws = read_header(header)
+    if flaws:
+        raise RefusedError(f"the header does not parse at line {flaws[0].line}: {flaws[0].message}")
+    return fields
+
+
+def _edited(header: Header, fields: list[Field], changes: dict[str, tuple[str, Any]], touched: set[str]) -> str:
+    toml, lines = header.toml, [line + "\n" for line in header.source.split("\n")[:-1]]
+    if toml:
+        starts = {index: key_of(entry, toml) for index, entry in toml_entries(header.source)}
+    else:
+        starts = {field.line - header.line: field.key for field in fields}
+    pending = dict(changes)
+    keys: list[str] = []
+    tables: list[str] = []
+    for start, end in pairwise(sorted({0, *starts, len(lines)})):
+        entry, key = lines[start:end], starts.get(start, "")
+        is_table = toml and "".join(entry[:1]).lstrip().startswith("[")
+        if field_key(key) in touched:
+            # Blank lines and comments after a value belong to what comes next.
+            while end > start + 1 and (not lines[end - 1].strip() or lines[end - 1].startswith("#")):
+                end -= 1
+            own, entry = lines[start:end], entry[end - start :]
+            if not is_table and (change := pending.pop(field_key(key), None)):
+                entry.insert(0, _indent(own) + _line(key, change[1], toml) + _comment(own, toml) + "\n")
+        (tables if is_table else keys).extend(entry)
+    indent = _indent(lines[min(starts, default=0) :])
+    # In TOML a key below a table would belong to it.
+    return "".join([*keys, *(f"{indent}{_line(key, value, toml)}\n" for key, value in pending.values()), *tables])
+
+
+def _indent(lines: list[str]) -> str:
+    return " " * (len(lines[0]) - len(lines[0].lstrip(" "))) if lines else ""
+
+
+def _comment(lines: list[str], toml: bool) -> str:
+    """The comment that ends an entry's first line: the first ` #` from which the rest can go unmissed."""
+
+    def read(first: str) -> object:
+        return read_header(Header("".join([first, *lines[1:]]), toml, 0, 1, 0))
+
+    line = lines[0]
+    for mark in islice(_COMMENT.finditer(line), 20):
+        if read(line[: mark.start()] + "\n") == read(line):
+            return line[mark.start() : -1]
+    return ""
+
+
+def _line(key: str, value: Any, toml: bool, depth: int = 1) -> str:
+    if toml:
+        return f"{key if _TOML_KEY.fullmatch(key) else _quoted(key)} = {_written(value, toml, depth)}"
+    bare = _is_safe_bare(key) and key[0].isalnum() and len(key) <= 200
+    return f"{key if bare else _quoted(key)}: {_written(value, toml, depth)}"
+
+
+def _written(value: Any, toml: bool, depth: int) -> str:
+    """A value on one line, in a spelling that other YAML and TOML readers take the same way."""
+    match value:
+        case str():
+            return value if not toml and _is_safe_bare(value) else _quoted(value)
+        case bool() | int():
+            return json.dumps(value)
+        case _Decimal():
+            return value.text
+        case float() if math.isfinite(value):
+            return repr(value) if "." in repr(value) else repr(value).replace("e", ".0e")
+        case date():
+            return value.isoformat()
+        case None if not toml:
+            return "null"
+        case list() | tuple():
+            check_depth(depth)
+            items = ", ".join(_written(item, toml, depth + 1) for item in value)
+            return f"[ {items} ]" if items.startswith("[") else f"[{items}]"  # `[[a]]` would be a wikilink
+        case Mapping():
+            check_depth(depth)
+            return "{" + ", ".join(_line(str(key), item, toml, depth + 1) for key, item in value.items()) + "}"
+    raise UsageError(f"a header cannot hold {value!r}; give text, a number, a boolean, a date, a list or a mapping")
+
+
+def _is_safe_bare(text: str) -> bool:
+    """Whether `text` needs no quotes, here or for a YAML 1.1 reader, to which `no` is false and `007` is 7."""
+    if not _SAFE_BARE.fullmatch(text) or to_json(Bare(text)) != text:
+        return False
+    return not any(pattern.match(text) for _, pattern in yaml.SafeLoader.yaml_implicit_resolvers.get(text[0], ()))
+
+
+def _quoted(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _verify(edited: str, before: list[Field], changes: Mapping[str, object], touched: set[str]) -> None:
+    """Refuse an edit that reached further than its keys, as when another field was an alias of one."""
+
+    def others(fields: list[Field]) -> list[tuple[str, Written]]:
+        return [(field.key, field.value) for field in fields if field_key(field.key) not in touched]
+
+    header = find_header(edited)
+    after, flaws = read_header(header) if header else ([], [])
+    present = {field_key(field.key) for field in after} & touched
+    if flaws or others(after) != others(before) or present != changes.keys():
+        raise RefusedError("the header is laid out so that this would change other fields too; edit the file by hand")

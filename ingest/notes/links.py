@@ -1,0 +1,135 @@
+"""The spellings of a link, and the names each one gives to the resolver."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import unquote
+
+from .values import PLACEHOLDER, Field, texts
+
+Targets = tuple[str, ...]
+
+# Every repeat is possessive and stops at the next opening bracket, which keeps a search linear.
+LINK = re.compile(
+    r"""\[(?<!\\\[)(?:
+        \[(?P<wiki>[^\[\]\n]++)\]\](?!\([^()\s/.\#]*+[/.\#])       # but [[1]](a.md) is the other kind
+      | (?P<label>(?:[^\[\]]++|\[[^\[\]]*+\])*+)\]\((?P<address>(?:[^()\n]++|\([^()\n]*+\))*+)\)
+      | (?<![^\n\ ]\[)[^\[\]\n^]++\]:[ ]*+(?P<definition>[^\s\[]++)(?=[ ]*+(?:["'(\n]|\Z))
+    )""",
+    re.VERBOSE,
+)
+
+_MAX_TARGET = 1000
+_DENDRON = re.compile(r"^dendron://[^/]*/")
+_WEB = re.compile(r"[a-z][a-z0-9+.-]*://|//|www\.|(?:mailto|tel|doi|urn|data):\S", re.IGNORECASE)
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:\S|[^/@]+@[^/@]+\.(?!md)\w+$", re.IGNORECASE)
+_ADDRESS = re.compile(r"""<(?P<angled>[^<>]*)>.*|(?P<bare>.*?)(?:\s["'(].*["')])?""")
+_ESCAPE = re.compile(r"\\([()\[\]_* ])")
+_NOTE = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
+_OTHER_FILE = re.compile(r"\.(?:[a-z][a-z0-9]{0,9}|[A-Z]{2,4}|7z)$|(?:^|/)\.*$")
+# A wikilink leaves `.md` out, so `[[Node.js]]` is a note, and only these endings tell of another kind of file.
+_ATTACHMENT = re.compile(
+    r"\.(?:a?png|jpe?g|gif|svg|webp|avif|bmp|tiff?|heic|ico|mp[34]|m4[av]|wav|ogg|flac|mov|mkv|webm|avi|pdf|epub"
+    r"|docx?|xlsx?|pptx?|od[tsp]|zip|gz|tar|base|canvas|excalidraw|drawio|csv|tsv|txt|json|html?)$",
+    re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"(?:(?i:adr|rfc|eip|pep)[-_ #]*|[A-Z]{2,5}[-_ #]+|#)(\d+)")
+_NOTHING = frozenset({"-", "–", "—", "none", "n/a", "nothing", "tbd"})
+
+
+def targets_of(link: re.Match[str]) -> Targets:
+    """The readings of one match of `LINK`: none if it is to a web page, another kind of file, or its own note."""
+    kind = link.lastgroup or ""
+    text = link[kind]
+    if len(text) > _MAX_TARGET:
+        return ()
+    if kind == "wiki":
+        return _wiki_targets(text)
+    # An unused `[word]: word` is more often prose than a definition.
+    return _address_targets(text) if kind == "address" or "/" in text or ".md" in text else ()
+
+
+def links_in(text: str) -> list[Targets]:
+    """The wikilinks and Markdown links in a header value."""
+    return [targets for link in LINK.finditer(text) if (targets := targets_of(link))]
+
+
+def named_by(field: Field) -> list[Targets]:
+    """The notes that a field such as `follows` names, by link or by bare name."""
+    found = []
+    for item in items_of(field):
+        found += links_in(item) if LINK.search(item) else [name_targets(item)]
+    return [targets for targets in found if targets]
+
+
+def items_of(field: Field) -> list[str]:
+    """A field's items. Commas part them in a line of text, but not within a link or an item of a list."""
+    items = texts(field.value)
+    if not isinstance(field.value, str) or not items:
+        return items
+    links = [link[0] for link in LINK.finditer(items[0])]
+    if not links:
+        return texts([*items[0].split(",")])
+    if field.in_body:  # what surrounds the links there is prose
+        return links
+    return links + texts([part for part in LINK.sub("\0", items[0]).split(",") if "\0" not in part])
+
+
+def name_targets(name: str) -> Targets:
+    """The readings of a note's name or path, written with no brackets."""
+    if name.lower() in _NOTHING or len(name) > _MAX_TARGET:
+        return ()
+    return _readings(name.strip("`"))
+
+
+def without_links(text: str) -> str:
+    """`text` with each link replaced by the name it gives: `[[people/Ada|her]]` by `Ada`, `[Ada](a.md)` too."""
+    return LINK.sub(_name_of, text) if "[" in text else text
+
+
+def _name_of(link: re.Match[str]) -> str:
+    if link["wiki"]:
+        targets = targets_of(link) or (link["wiki"],)
+        return _NOTE.sub("", targets[0].rpartition("/")[2])
+    return link["label"] or link[0]
+
+
+@lru_cache(maxsize=8192)
+def _wiki_targets(text: str) -> Targets:
+    first, _, second = (part.strip() for part in text.replace("\\|", "|").partition("|"))
+    if _DENDRON.match(second):
+        return _readings(second)
+    if _WEB.match(second) or not (readings := _readings(first)):
+        return ()
+    return tuple(dict.fromkeys(readings + _readings(second)))
+
+
+def _readings(name: str) -> Targets:
+    name = _DENDRON.sub("", name)
+    if numbered := _NUMBERED.fullmatch(name):
+        return (numbered[1],) if name[0] == "#" else (name, numbered[1])
+    path, mark, anchor = name.partition("#")
+    path = _decoded(path)
+    if not path or _WEB.match(path) or _ATTACHMENT.search(path) or PLACEHOLDER.search(name):
+        return ()
+    if mark and not anchor[:1].strip():  # `C# tips` is more likely a name than a heading in `C`
+        return (_decoded(name), path)
+    return (path,)
+
+
+@lru_cache(maxsize=8192)
+def _address_targets(text: str) -> Targets:
+    found = _ADDRESS.fullmatch(text.strip())
+    address = _DENDRON.sub("", found["angled"] or found["bare"] or "") if found else ""
+    if _WEB.match(address) or _SCHEME.match(address) or PLACEHOLDER.search(address):
+        return ()
+    path = _decoded(_ESCAPE.sub(r"\1", address.replace("&amp;", "&")).partition("#")[0].partition("?")[0])
+    if not _NOTE.search(path) and (_OTHER_FILE.search(path) or (found and found["bare"] and " " in address)):
+        return ()
+    return (path, path[1:]) if path.startswith("~/") else (path,)  # DocFX writes the root as `~/`
+
+
+def _decoded(path: str) -> str:
+    with suppress(UnicodeDecodeError):  # then the `%` was only a percent sign
+        path = unquote(path, errors="strict")
+    return path.replace("\\", "/").strip()

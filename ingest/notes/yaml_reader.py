@@ -1,0 +1,90 @@
+"""YAML, from libyaml's events. They come one at a time, so a limit is met before the work it guards against."""
+
+import json
+import re
+from typing import Any
+
+import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent, StreamEndEvent
+
+from .limits import check_depth, check_expansion
+from .values import Bare, Field, Written
+
+# YAML sees nested lists in `[[a note]]` and nested mappings in `{{date}}`. Their authors mean text.
+_TEXT_IN_BRACKETS = re.compile(r"""\[\[(?!["'])[^\[\]\n]++\]\]|\{\{[^{}\n]*+\}\}""")
+_MAX_KEY = 200  # keys within keys would otherwise double their escapes at each level
+
+
+class YamlReader:
+    """Reads the pieces of one header, which share its anchors and its limits."""
+
+    def __init__(self) -> None:
+        self._anchors: dict[str, tuple[Written, int, int]] = {}
+        self._size = 0
+        self._deepest = 0
+
+    def fields(self, source: str, line: int) -> list[Field]:
+        """The keys of a mapping that starts on `line`. Raises `yaml.YAMLError` for anything else."""
+        self._source = source
+        self._next = yaml.CBaseLoader(source).get_event
+        self._next()  # the stream's start
+        if type(self._next()) is StreamEndEvent:
+            return []
+        if type(self._next()) is not MappingStartEvent:
+            raise yaml.YAMLError("not a mapping")
+        fields = []
+        while type(event := self._next()) is not MappingEndEvent:
+            fields.append(Field(self._key(event, 1), self._value(self._next(), 1), line + event.start_mark.line))
+        self._next()  # the document's end
+        if type(self._next()) is not StreamEndEvent:
+            raise yaml.YAMLError("more than one document")
+        return fields
+
+    def _key(self, event: Any, depth: int) -> str:
+        if type(event) is ScalarEvent and not event.anchor:
+            self._size += len(event.value)
+            return str(event.value)
+        key = self._value(event, depth)
+        return str(key) if isinstance(key, str) else json.dumps(key, ensure_ascii=False)[:_MAX_KEY]
+
+    def _value(self, event: Any, depth: int) -> Written:
+        if type(event) is AliasEvent:
+            return self._alias(event.anchor, depth)
+        size = self._size
+        value: Written
+        if type(event) is ScalarEvent:
+            value, height = Bare(event.value) if event.implicit[0] else event.value, 0
+            self._size += len(value) + 1
+        else:
+            deepest, self._deepest = self._deepest, depth
+            value = self._collection(event, depth)
+            height, self._deepest = self._deepest - depth + 1, max(deepest, self._deepest)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._size - size, height
+        return value
+
+    def _alias(self, anchor: str, depth: int) -> Written:
+        if anchor not in self._anchors:
+            raise yaml.YAMLError("an alias with no anchor")
+        value, size, height = self._anchors[anchor]
+        self._size += size
+        self._deepest = max(self._deepest, depth + height - 1)
+        check_expansion(self._size)
+        check_depth(self._deepest)
+        return value
+
+    def _collection(self, start: Any, depth: int) -> Written:
+        check_depth(depth)
+        self._size += 1
+        value: Written
+        if type(start) is MappingStartEvent:
+            value = {}
+            while type(event := self._next()) is not MappingEndEvent:
+                key, item = self._key(event, depth + 1), self._value(self._next(), depth + 1)
+                value.update(item if key == "<<" and isinstance(item, dict) else {key: item})
+        else:
+            value = []
+            while type(event := self._next()) is not SequenceEndEvent:
+                value.append(self._value(event, depth + 1))
+        text = _TEXT_IN_BRACKETS.fullmatch(self._source, start.start_mark.index, event.end_mark.index)
+        return text[0] if text else value
