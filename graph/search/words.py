@@ -27,8 +27,8 @@ def fold(text: str) -> str:
 
 
 def chunk_words(title: str, heading: str | None, text: str) -> str:
-    """What the keyword index holds for a chunk."""
-    return fold(f"{title} {heading or ''} {text}")
+    """What the keyword index holds for a chunk. The title counts twice."""
+    return fold(f"{title} {title} {heading or ''} {text}")
 
 
 def layer_words(title: str, values: Iterable[str], body: str) -> str:
