@@ -1,1 +1,112 @@
-"""Search by meaning and by keyword."""
+"""Search by meaning and by keyword, in the vault as it stood at a reading's moment."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from ..embedding import NO_MODEL, load_model
+from ..errors import UsageError
+from ..reading import Reading
+from ..results import GroupHit, Hit, Search
+from .hits import chunk_hits, group_hits, in_order, note_hits, read_passages
+from .query import MAX_LENGTH, parse
+from .ranking import Ranker
+from .scope import Scope
+
+Mode = Literal["hybrid", "semantic", "keyword"]
+Level = Literal["note", "chunk", "episode", "project"]
+SearchOrder = Literal["score", "date", "date-asc", "path"]
+
+
+def search(
+    reading: Reading,
+    query: str,
+    *,
+    mode: Mode = "hybrid",
+    level: Level = "note",
+    order: SearchOrder = "score",
+    limit: int | None = 10,
+    all_time: bool = False,
+    rerank: bool = False,
+    vector: Sequence[float] | None = None,
+) -> Search:
+    """The best `limit` notes, chunks or groups for a query, put in `order`."""
+    for name, value, choices in (("mode", mode, Mode), ("level", level, Level), ("order", order, SearchOrder)):
+        if value not in get_args(choices):
+            raise UsageError(f"There is no {name} {value!r}; choose from {', '.join(get_args(choices))}.")
+    if limit is not None and limit < 1:
+        raise UsageError("The limit must be 1 or more.")
+
+    ranker, pending = _prepare(reading, query, mode, all_time, vector)
+    results: list[Hit] | list[GroupHit]
+    if ranker.scope.empty:
+        results = []
+    elif level in ("episode", "project"):
+        results = group_hits(ranker, level, limit, rerank)
+    else:
+        results = (chunk_hits if level == "chunk" else note_hits)(ranker, limit, rerank)
+    if not results and not ranker.scope.empty:
+        _explain_empty(ranker)
+    in_order(results, order)
+    return Search(query=query, as_of=reading.as_of, pending=pending, results=results, notices=reading.notices)
+
+
+def best_passages(reading: Reading, query: str, limit: int) -> dict[str, list[str]]:
+    """The ids of the best notes, best first, each with its matching chunks, best first."""
+    ranker, _ = _prepare(reading, query, "hybrid", False, None)
+    if ranker.scope.empty:
+        return {}
+    candidates = ranker.rank(limit)[:limit]
+    if not candidates:
+        _explain_empty(ranker)
+    read_passages(ranker, candidates)
+    return {found.note: [passage.text for passage in found.passages if passage.text] for found in candidates}
+
+
+def _prepare(
+    reading: Reading, text: str, mode: Mode, all_time: bool, vector: Sequence[float] | None
+) -> tuple[Ranker, int]:
+    """What ranks this query, and how many of the vectors that it needs are missing."""
+    if not text.strip() and (vector is None or mode == "keyword"):
+        raise UsageError("The query is empty; give some words to search for.")
+    if len(text) > MAX_LENGTH:
+        reading.notice(f"Only the first {MAX_LENGTH:,} characters of the query were used.")
+    query = parse(text[:MAX_LENGTH].encode(errors="replace").decode())
+    scope = Scope.of(reading, query, all_time)
+    if mode == "keyword" or scope.empty:
+        return Ranker(scope, query, None, words=True), 0
+
+    model, dimensions = reading.vault.model, reading.vault.dimensions
+    pending = 0 if model == NO_MODEL else scope.pending()
+    if pending:
+        reading.notice(
+            f"{pending:,} passages have no vector yet and are ranked by keyword; `backstory index` adds them."
+        )
+    if vector is not None:
+        vector = _checked(vector, dimensions)
+    elif mode == "semantic" if model == NO_MODEL else dimensions:
+        vector = load_model(model).embed_query(query.text)
+    return Ranker(scope, query, vector if dimensions else None, words=mode == "hybrid" or pending > 0), pending
+
+
+def _checked(vector: Sequence[float], dimensions: int | None) -> list[float]:
+    numbers = [float(number) for number in vector]
+    if dimensions and len(numbers) != dimensions:
+        raise UsageError(f"The vector has {len(numbers)} numbers; give one with {dimensions}, like this vault's.")
+    if not 0 < (length := math.hypot(*numbers)) < math.inf:
+        raise UsageError("The vector has no direction; give finite numbers that are not all zero.")
+    return [number / length for number in numbers]
+
+
+def _explain_empty(ranker: Ranker) -> None:
+    reading = ranker.scope.reading
+    if not reading.select(limit=0, all_time=ranker.scope.all_time)[0]:
+        return  # selecting nothing gives its own reason
+    cures = ["other words"]
+    if ranker.vector is None and reading.vault.dimensions and reading.vault.model != NO_MODEL:
+        cures.append("--mode hybrid")
+    if reading.filtered:
+        cures.append("fewer filters")
+    if not ranker.scope.all_time:
+        cures.append("--all-time to look in earlier versions")
+    reading.notice(f"Nothing matches; try {', or '.join(cures)}.")

@@ -1,0 +1,150 @@
+"""Turns ranked notes into the results of each level: notes, chunks, episodes or projects."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from msgspec.structs import asdict
+
+from ..reading import Reading, note_of
+from ..results import GroupHit, Hit, Ref
+from .ranking import Candidate, Passage, Ranker
+from .snippets import snippet
+
+RERANKED_NOTES = 10
+RERANKED_PASSAGES = 2
+RERANK_WEIGHT = 0.3
+NOTES_IN_A_GROUP = 5
+
+
+def note_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
+    """Each note once, with its best passage."""
+    candidates = _ranked(ranker, limit, rerank)[:limit]
+    read_passages(ranker, candidates, 1)
+    return _hits(ranker, [(candidate, _shown(candidate), candidate.score) for candidate in candidates])
+
+
+def chunk_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
+    """Passages, of which a note may have several. Each falls short of its note's score as it does of its best."""
+    candidates = _ranked(ranker, limit, rerank)[:limit]
+    read_passages(ranker, candidates, limit)
+    rows: list[tuple[Candidate, Passage | None, float]] = []
+    for candidate in candidates:
+        first = _shown(candidate)
+        rows.append((candidate, first, candidate.score))
+        rows += [
+            (candidate, passage, candidate.score - abs(candidate.passages[0].score - passage.score))
+            for passage in candidate.passages[1:limit]
+            if first and passage.text and (not ranker.query.phrases or ranker.query.quoted_in(passage.text))
+        ]
+    return _hits(ranker, sorted(rows, key=lambda row: -row[2])[:limit])
+
+
+def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> list[GroupHit]:
+    """Episodes or projects. Each scores as its best note does, and lists its best few."""
+    reading = ranker.scope.reading
+    slugs = ranker.scope.grouped(kind)
+    ranker.scope = ranker.scope.narrowed(slugs)
+    if not slugs:
+        reading.notice(f"None of these notes is in any {kind}; try --level note.")
+        return []
+    slugs |= {note_of(layer): its for layer, its in slugs.items()}
+
+    def gather(candidates: list[Candidate]) -> dict[str, list[Candidate]]:
+        groups: dict[str, list[Candidate]] = {}
+        for candidate in candidates:
+            for slug in slugs.get(candidate.source, ()):
+                groups.setdefault(slug, []).append(candidate)
+        return groups
+
+    existing = len({slug for its in slugs.values() for slug in its})
+    candidates = ranker.rank(min(limit or existing, existing), lambda found: len(gather(found)))
+    groups = list(gather(_reranked(ranker, candidates) if rerank else candidates).items())[:limit]
+    refs = _refs(reading, (member.source for _, members in groups for member in members[:NOTES_IN_A_GROUP]))
+    return [
+        GroupHit(
+            slug=slug,
+            score=round(members[0].score, 4),
+            notes=[refs[member.source] for member in members[:NOTES_IN_A_GROUP] if member.source in refs],
+        )
+        for slug, members in groups
+    ]
+
+
+def in_order(results: list[Hit] | list[GroupHit], order: str) -> None:
+    """Sort results in place. A group has its best note's date; undated ones go last, and ties go by path."""
+
+    def key(result: Hit | GroupHit) -> tuple[float, str]:
+        name, date = (result.path, result.date) if isinstance(result, Hit) else (result.slug, result.notes[0].date)
+        if order in ("score", "path"):
+            return -result.score if order == "score" else 0, name
+        if date is None:
+            return float("inf"), name
+        moment = datetime.fromisoformat(date if "T" in date else f"{date}T00:00Z").timestamp()
+        return -moment if order == "date" else moment, name
+
+    results.sort(key=key)
+
+
+def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None = None) -> None:
+    """Fill in the text of each note's best passages. Those that hold a quoted phrase come first."""
+    ranker.find_passages(candidates)
+    query = ranker.query
+    unread = {
+        passage.id: passage
+        for candidate in candidates
+        for passage in candidate.passages[: None if query.phrases else each]
+        if passage.text is None
+    }
+    if unread:
+        asked = [[id, note_of(passage.source)] for id, passage in unread.items()]
+        for id, *properties in ranker.scope.reading.ask("search/passages", chunks=asked)[0]["chunks"]:
+            unread[id].title, unread[id].heading, unread[id].text = properties
+    if query.phrases:
+        for candidate in candidates:
+            candidate.passages.sort(key=lambda passage: -query.quoted_in(passage.text or ""))
+
+
+def _ranked(ranker: Ranker, limit: int | None, rerank: bool) -> list[Candidate]:
+    candidates = ranker.rank(limit)
+    return _reranked(ranker, candidates) if rerank else candidates
+
+
+def _reranked(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate]:
+    """The best notes gain by what a cross-encoder makes of their best passages. The least of them gains nothing."""
+    from ..embedding.library import relevance
+
+    best = candidates[:RERANKED_NOTES]
+    read_passages(ranker, best, RERANKED_PASSAGES)
+    read = [(candidate, passage) for candidate in best for passage in candidate.passages[:RERANKED_PASSAGES]]
+    scores = relevance(ranker.query.text, [f"{passage.title}\n{passage.text or ''}" for _, passage in read])
+    gains: dict[str, float] = {}
+    for (candidate, _), score in zip(read, scores, strict=True):
+        gains[candidate.note] = max(gains.get(candidate.note, 0), score - min(scores))
+    for candidate in best:
+        candidate.score += RERANK_WEIGHT * gains.get(candidate.note, 0)
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def _shown(candidate: Candidate) -> Passage | None:
+    """The passage to show for a note, or None if the words are in no passage."""
+    best = candidate.passages[0] if candidate.passages else None
+    return best if best and best.source == candidate.source else None
+
+
+def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -> list[Hit]:
+    reading = ranker.scope.reading
+    refs = _refs(reading, (passage.source if passage else candidate.source for candidate, passage, _ in rows))
+    whole = [candidate.source for candidate, passage, _ in rows if not passage]
+    layers = reading.layers(whole, "header", "body") if whole else {}
+    hits = []
+    for candidate, passage, score in rows:
+        if ref := refs.get(passage.source if passage else candidate.source):
+            text = (passage.text or "") if passage else "".join(filter(None, layers[candidate.source].values()))
+            heading = passage.heading if passage else None
+            hits.append(Hit(**asdict(ref), score=round(score, 4), snippet=snippet(text, ranker.query), heading=heading))
+    return hits
+
+
+def _refs(reading: Reading, sources: Iterable[str]) -> dict[str, Ref]:
+    """Each ref under both its note's id and its layer's."""
+    return {id: ref for ref in reading.refs(Ref, set(sources)) for id in (ref.id, ref.layer_id)}

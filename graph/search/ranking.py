@@ -1,0 +1,151 @@
+"""Turns what the indexes found into one order of notes. docs/evals.md has the measurements behind the weights."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct, field
+
+from ..reading import note_of
+from .dates import named_dates
+from .query import Query
+from .scope import Match, Scope
+
+DEPTH = 100
+MEANING_WEIGHT = 2.5
+DATE_WEIGHT = 1.5
+# What an index found below its cut gains nothing. This much of its own score still keeps it in order.
+TRACE = 1e-4
+
+
+class Passage(Struct, gc=False):
+    """A chunk and what it gained. `source` is its note's id, or across all time a layer's. Its text is read last."""
+
+    id: str
+    source: str
+    meaning: float = 0
+    words: float = 0
+    title: str = ""
+    heading: str | None = None
+    text: str | None = None
+
+    @property
+    def score(self) -> float:
+        return self.meaning + self.words
+
+
+class Candidate(Struct, gc=False):
+    """A note, its passages best first, and what it gained as a whole: by its `layer`'s words, and by its date."""
+
+    note: str
+    passages: list[Passage] = field(default_factory=list)
+    layer: str | None = None
+    words: float = 0
+    date: float = 0
+    score: float = 0
+
+    @property
+    def source(self) -> str:
+        """The version that matched. If no passage has the words, they were in that layer's header."""
+        if self.layer and not any(passage.words for passage in self.passages):
+            return self.layer
+        return self.passages[0].source
+
+
+class Ranker:
+    """Ranks one query in one scope, by meaning if it has a `vector` and by keyword if it uses `words`."""
+
+    def __init__(self, scope: Scope, query: Query, vector: Sequence[float] | None, words: bool) -> None:
+        self.scope = scope
+        self.query = query
+        self.vector = vector
+        self.words = words
+        dates = named_dates(query.text, scope.reading.vault.calendar) if words else []
+        self._dated = scope.dated(dates) if dates else {}
+
+    def rank(self, wanted: int | None, count: Callable[[list[Candidate]], int] = len) -> list[Candidate]:
+        """Notes, best first. One long note can fill a list of chunks, so look deeper until `count` has enough."""
+        depth = DEPTH * 64 if wanted is None else max(DEPTH, 4 * min(wanted, DEPTH * 16))
+        while True:
+            candidates, more = self._rank(depth)
+            if not more or (wanted is not None and count(candidates) >= wanted):
+                return candidates
+            depth *= 8
+
+    def find_passages(self, candidates: list[Candidate]) -> None:
+        """Look again inside notes that matched as a whole, but none of whose chunks made the cut."""
+        lacking = {c.note: c for c in candidates if c.layer and not any(passage.words for passage in c.passages)}
+        if lacking and self.query.terms:
+            scope = self.scope.narrowed(candidate.source for candidate in lacking.values())
+            for match in reversed(scope.by_words(self.query, DEPTH * 2)[0]):
+                candidate = lacking[match.note]
+                if source := self._sources(scope, [match]).get(match.id):
+                    others = [passage for passage in candidate.passages if passage.id != match.id]
+                    candidate.passages = [Passage(match.id, source, words=TRACE * match.score), *others]
+
+    def _rank(self, depth: int) -> tuple[list[Candidate], bool]:
+        """The notes found within a depth, and whether there may be more below it."""
+        near, chunks, layers = self._look(self.scope, depth)
+        more = depth in (len(near), len(chunks), 2 * len(layers))
+        meaning = _meaning_gain(near) if self.words else float
+        chunk_gain, layer_gain = _words_gain(chunks, depth), _words_gain(layers, depth // 2)
+        if more and self._dated:
+            near, chunks, layers = (
+                [*found, *dated]
+                for found, dated in zip(
+                    (near, chunks, layers), self._look(self.scope.narrowed(self._dated), depth), strict=True
+                )
+            )
+
+        sources = self._sources(self.scope, [*near, *chunks])
+        passages = {id: Passage(id, source) for id, source in sources.items()}
+        for match in near:
+            if match.id in passages:
+                passages[match.id].meaning = meaning(match.score)
+        best_meaning = max((passage.meaning for passage in passages.values()), default=0)
+        for match in chunks:
+            if passage := passages.get(match.id):
+                passage.words = chunk_gain(match.score)
+                if match.unembedded:  # so that having no vector yet does not count against it
+                    passage.meaning = best_meaning * passage.words
+        return self._gather(passages.values(), layers, layer_gain), more
+
+    def _look(self, scope: Scope, depth: int) -> tuple[list[Match], list[Match], list[Match]]:
+        near = [] if self.vector is None else scope.by_meaning(self.vector, depth)
+        return near, *(scope.by_words(self.query, depth) if self.words else ([], []))
+
+    def _sources(self, scope: Scope, chunks: list[Match]) -> dict[str, str]:
+        if scope.all_time:
+            return scope.versions([match.id for match in chunks])
+        return {match.id: match.note for match in chunks}
+
+    def _gather(
+        self, passages: Iterable[Passage], layers: list[Match], gain: Callable[[float], float]
+    ) -> list[Candidate]:
+        notes: dict[str, Candidate] = {}
+        for passage in sorted(passages, key=lambda passage: -passage.score):
+            note = note_of(passage.source)
+            notes.setdefault(note, Candidate(note)).passages.append(passage)
+        for match in layers:
+            candidate = notes.setdefault(match.note, Candidate(match.note))
+            if not candidate.layer:
+                candidate.layer, candidate.words = match.id, gain(match.score)
+        for layer, nearness in self._dated.items():
+            if dated := notes.get(note_of(layer)):
+                dated.date = max(dated.date, DATE_WEIGHT * nearness)
+        for candidate in notes.values():
+            meaning = max((passage.meaning for passage in candidate.passages), default=0)
+            words = max((passage.words for passage in candidate.passages), default=0)
+            candidate.score = meaning + words + candidate.words + candidate.date
+        return sorted(notes.values(), key=lambda candidate: -candidate.score)
+
+
+def _meaning_gain(matches: list[Match]) -> Callable[[float], float]:
+    """How far a cosine has come from the last one found towards 1, which suits models of any spread."""
+    last = min((match.score for match in matches), default=0)
+    return lambda cosine: MEANING_WEIGHT * max(0, cosine - last) / max(1 - last, TRACE) + TRACE * cosine
+
+
+def _words_gain(matches: list[Match], depth: int) -> Callable[[float], float]:
+    """A score's lead over the cut, as a share of the best score. Where all score alike, words decide little."""
+    best = matches[0].score if matches else 1
+    cut = matches[-1].score if len(matches) == depth else 0
+    return lambda score: (max(0, score - cut) + TRACE * score) / best

@@ -1,0 +1,58 @@
+"""The few lines of a passage that show why it matched."""
+
+import re
+from bisect import bisect_left
+
+from .query import Query
+from .words import UNSPACED, fold
+
+LENGTH = 280
+LEAD = 60
+MAX_MATCHES = 200
+
+_WORD = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})[^\W_]|[\u0300-\u036f])+(?:\+\+|#)?")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|s|e|y)$")
+_BREAK = re.compile(r"\n|[.?!] |。")
+
+
+def snippet(text: str, query: Query) -> str:
+    """The stretch of `text`, exactly as written, that holds the most of the query's words."""
+    if len(text) <= LENGTH:
+        return text.strip()
+    anchor = _densest(text, query)
+    earliest = max(0, min(anchor - LEAD, len(text) - LENGTH))
+    start = earliest and _opening(text, earliest, anchor)
+    end = start + LENGTH
+    if end < len(text) and (space := text.rfind(" ", end - LEAD // 2, end)) > 0:
+        end = space
+    return text[start:end].strip()
+
+
+def _densest(text: str, query: Query) -> int:
+    """The offset of the match that has the most others just after it. A quoted phrase outweighs them all."""
+    words = query.terms or fold(query.text).split()
+    if not words:
+        return max(0, text.find(query.text.strip()))
+    stems = {_ENDING.sub("", word) for word in words} | {phrase.partition(" ")[0] for phrase in query.phrases}
+    prefixes = tuple(stem for stem in stems if len(stem) > 2)
+    found = [
+        (match.start(), word)
+        for match in _WORD.finditer(text)
+        if (word := match[0].lower() if match[0].isalnum() and match[0].isascii() else fold(match[0])) in stems
+        or word.startswith(prefixes)
+    ][:MAX_MATCHES]
+
+    def worth(index: int) -> tuple[int, int]:
+        start = found[index][0]
+        end = start + LENGTH - LEAD - LEAD // 2
+        held = {word for _, word in found[index : bisect_left(found, (end,))]}
+        return query.quoted_in(text[start:end]) if query.phrases else 0, sum(map(len, held))
+
+    return found[max(range(len(found)), key=worth)][0] if found else 0
+
+
+def _opening(text: str, earliest: int, anchor: int) -> int:
+    """The start of a line or sentence between two offsets, else of a word."""
+    if found := _BREAK.search(text, earliest, anchor):
+        return found.end()
+    return text.find(" ", earliest, anchor) + 1 or earliest
