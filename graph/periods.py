@@ -1,6 +1,7 @@
 """Dates as people write them. Each is the whole period typed: `2025-03` is all of March."""
 
 import re
+import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import Literal
 
@@ -13,6 +14,7 @@ MAX_DATE_LENGTH = 100
 _TICK = timedelta(microseconds=1)
 _DAY = timedelta(days=1)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_DASHES = str.maketrans(dict.fromkeys("‐–−", "-"))
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:n]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for n in (3, 4, 9)}
@@ -78,7 +80,8 @@ def parse_period(text: str, zone: tzinfo, date_order: DateOrder | None = None) -
     try:
         if len(text) > MAX_DATE_LENGTH:
             raise _Unclear("is too long for a date; write it like 2025-03-01")
-        return _period(" ".join(text.lower().split()).strip("[] "), zone, date_order)
+        plain = unicodedata.normalize("NFKC", text).translate(_DASHES).lower()
+        return _period(" ".join(plain.split()).strip("[] "), zone, date_order)
     except _Unclear as error:
         raise ValueError(f"{text[:MAX_DATE_LENGTH]!r} {error}") from None
     except (ValueError, OverflowError):

@@ -115,7 +115,18 @@ def _settings(table: dict[str, Any]) -> Settings:
     # `localtime` is a file among the zones on some systems, and the machine's zone must never matter.
     if settings.timezone != "UTC" and settings.timezone not in available_timezones() - {"localtime"}:
         raise ValueError(f'unknown timezone {settings.timezone!r}; use a name such as "Europe/Paris" or "UTC"')
+    for pattern in settings.ignore:
+        _require_pattern(pattern)
     return settings
+
+
+def _require_pattern(pattern: str) -> None:
+    from pathspec import GitIgnoreSpec  # slow to import, and most vaults ignore nothing
+
+    try:
+        GitIgnoreSpec.from_lines([pattern])
+    except (ValueError, re.error):
+        raise ValueError(f"{pattern!r} is not a pattern; write it as in .gitignore, with forward slashes") from None
 
 
 def _require_known(kind: str, names: Iterable[object], known: tuple[str, ...]) -> None:

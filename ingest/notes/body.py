@@ -12,15 +12,18 @@ from .links import LINK, targets_of, without_links
 from .note import Link
 
 _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_FOOTNOTES)
-_TAG = re.compile(r"#(?<!\S#)([^\x00-,./:-@\[-^`{-\x7f\s][^\x00-,.:-@\[-^`{-\x7f\s]*+(?:[+#]++(?!\w))?)")
-_COLOUR = re.compile(r"(?=.*\d)[0-9a-fA-F]{6}(?:[0-9a-fA-F]{2})?")
+_IN_TAG = r"[^\x00-,./:-@\[-^`{-\x7f\s]"  # letters, digits, `_`, `-`, and for now all that is not ASCII
+_TAG = re.compile(rf"#(?<!\S#)(?<!\]\( #)({_IN_TAG}++(?:[/.]{_IN_TAG}++)*+(?:\+\+|#(?!\w))?)")
+_COLOUR = re.compile(r"(?=.*\d|(.)\1)[0-9a-f]{6}(?:[0-9a-f]{2})?|([a-f])\2\2", re.IGNORECASE)
 _MARK = "\x1a"
-_HIDDEN_OR_MARK = re.compile(
-    rf"""<(?:(code|pre|script|style)\b(?:[^<]++|<(?!/\1))*+ | !--(?:[^-]++|-(?!->))*+)
-       | <(?!a\ href|img\ )[a-zA-Z][^<>]*+>
-       | {_MARK}([0-9]{{1,9}}){_MARK}""",
+_CAN_HIDE = ("`", "<", "    ", "\t", "~~~")
+_HIDDEN = re.compile(
+    rf"""<(?: (code|pre|script|style)\b(?:[^<]++|<(?!/?\1))*+</\1
+            | !--(?:[^<-]++|<(?!!--)|-(?!->))*+-->
+            | [a-zA-Z][^<>{_MARK}]*+{_MARK}[^<>]*+> )""",
     re.VERBOSE,
 )
+_MARKED = re.compile(rf"{_MARK}([0-9]{{1,9}}){_MARK}")
 
 
 def in_prose(body: str, offsets: Iterable[int]) -> set[int]:
@@ -30,12 +33,12 @@ def in_prose(body: str, offsets: Iterable[int]) -> set[int]:
     parser's events in Python, and as exact.
     """
     cuts = sorted(offsets)
-    if not cuts:
-        return set()
+    if not cuts or not any(map(body.__contains__, _CAN_HIDE)):
+        return set(cuts)
     body = body.replace(_MARK, " ")
     marked = "".join([f"{body[start:end]}{_MARK}{end}{_MARK}" for start, end in pairwise([0, *cuts])])
     page = _MARKDOWN.html(marked + body[cuts[-1] :])
-    return {int(offset) for _, offset in _HIDDEN_OR_MARK.findall(page) if offset}
+    return set(map(int, _MARKED.findall(_HIDDEN.sub("", page))))
 
 
 def links_and_tags(body: str, line: int) -> tuple[list[Link], list[str]]:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, tzinfo
 from functools import lru_cache
+from operator import attrgetter
 
 from ...graph.periods import MAX_DATE_LENGTH, DateOrder, parse_period
 from ..settings import Settings
@@ -24,12 +25,28 @@ _IN_FILE_NAME = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FOUR_DIGITS = re.compile(r"\d\d\d\d")
+_BEFORE_NEXT_DAY = re.compile(r"(?<=\d), ?(?=\d{4}-\d)")
+_IN_BRACKETS = re.compile(r"\[\[\d{4}/\d\d?(?:/\d\d?)?\]\]")
 _THROUGH = re.compile(r"\.\.\.?|--|[/–—,]| - | to | through ", re.IGNORECASE)
 
 
 def read_date(value: Written, settings: Settings) -> When:
     """Raises `ValueError` with the cause and the cure."""
-    return _when(without_links(", ".join(texts(value))), settings.zone, settings.date_order)
+    return _when(_unlinked(", ".join(texts(value))), settings.zone, settings.date_order)
+
+
+def read_first(value: Written, settings: Settings) -> When:
+    """Like `read_date`, and the earliest of a list."""
+    return min(_listed(value, settings), key=attrgetter("instant"))
+
+
+def read_last(value: Written, settings: Settings) -> When:
+    """Like `read_date`, and the latest of a list: some authors add a date for each revision."""
+    return max(_listed(value, settings), key=attrgetter("instant"))
+
+
+def _listed(value: Written, settings: Settings) -> list[When]:
+    return [read_date(item, settings) for text in texts(value) for item in _BEFORE_NEXT_DAY.split(text)]
 
 
 def date_in_name(name: str, settings: Settings) -> When | None:
@@ -43,7 +60,9 @@ def date_in_name(name: str, settings: Settings) -> When | None:
 
 def read_range(value: Written, settings: Settings) -> tuple[date, date]:
     """The first and last day of one period, or of two and all between. Raises `ValueError`."""
-    text = without_links("..".join(texts(value)))[: 2 * MAX_DATE_LENGTH]
+    if isinstance(value, dict):
+        value = [value[key] for key in sorted(value, key=lambda key: key.lower() in ("to", "end", "until"))]
+    text = _unlinked("..".join(texts(value)))[: 2 * MAX_DATE_LENGTH]
     # `/` also parts the numbers of one date, so each place where the text could divide is tried.
     halves = [(text, text), *((text[: gap.start()], text[gap.end() :]) for gap in _THROUGH.finditer(text))]
     problem = f"{text!r} is not a period; write it like 2025-03, 2025-Q1 or 2025-01-15/2025-02-01"
@@ -57,6 +76,11 @@ def read_range(value: Written, settings: Settings) -> tuple[date, date]:
             raise ValueError(f"{text!r} ends before it starts; put the earlier date first")
         return first.first_day, last.last_day
     raise ValueError(problem)
+
+
+def _unlinked(text: str) -> str:
+    """A date may be a link to its daily note. In `[[2025/03/01]]`, though, the folders are part of the date."""
+    return text if _IN_BRACKETS.fullmatch(text) else without_links(text)
 
 
 @lru_cache(maxsize=4096)

@@ -17,6 +17,7 @@ from .limits import Unreadable, check_depth
 from .values import Bare, Field, Written, iso_date, to_json
 from .yaml_reader import YamlReader
 
+_CRLF_FIRST = re.compile(r"[^\r\n]*+\r\n")
 _TOML_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _SAFE_BARE = re.compile(r"[\w./][\w ./+@()'-]*(?<! )")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -55,7 +56,11 @@ def _typed(value: Written) -> Any:
 
 
 def edit_header(text: str, set: Mapping[str, Any], unset: Iterable[str] = ()) -> str:
-    """`text` with fields set and unset. Keys match as `field_key` spells them."""
+    """`text` with fields set and unset. Keys match by `field_key`; a byte-order mark and CRLF line ends stay."""
+    if text.startswith("\ufeff"):
+        return "\ufeff" + edit_header(text.lstrip("\ufeff"), set, unset)
+    if _CRLF_FIRST.match(text):
+        return edit_header(text.replace("\r\n", "\n"), set, unset).replace("\n", "\r\n")
     changes = {field_key(key): (key, value) for key, value in set.items()}
     touched = {*changes, *map(field_key, unset)}
     if "" in touched:
@@ -138,7 +143,7 @@ def _written(value: Any, toml: bool, depth: int) -> str:
     match value:
         case str():
             return value if not toml and _is_safe_bare(value) else _quoted(value)
-        case bool() | int():
+        case int() if -(2**63) <= value < 2**63:
             return json.dumps(value)
         case _Decimal():
             return value.text
@@ -155,7 +160,7 @@ def _written(value: Any, toml: bool, depth: int) -> str:
         case Mapping():
             check_depth(depth)
             return "{" + ", ".join(_line(str(key), item, toml, depth + 1) for key, item in value.items()) + "}"
-    raise UsageError(f"a header cannot hold {value!r}; give text, a number, a boolean, a date, a list or a mapping")
+    raise UsageError(f"a header cannot hold {value!r}; give text, a 64-bit number, a boolean, a date or a list")
 
 
 def _is_safe_bare(text: str) -> bool:

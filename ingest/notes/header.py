@@ -4,14 +4,14 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from datetime import date, time
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import yaml
 from msgspec import Struct
 
 from ..settings import has_deep_key
-from .limits import MAX_DEPTH, MAX_HEADER_BYTES, Unreadable, check_depth
+from .limits import MAX_DEPTH, MAX_HEADER_BYTES, Unreadable, check_depth, too_deep
 from .note import Flaw
 from .values import PLACEHOLDER, Bare, Field, Written
 from .yaml_reader import YamlReader
@@ -28,6 +28,7 @@ _TOML_KEY = re.compile(
     r"""|\[\[?(?P<table>[\w-]++)[\w."' -]*+\]\]?[ \t]*+(?:#|$))"""
 )
 _LIST_ITEM = re.compile(r"^[ \t]*+-[ \t]++(.*)", re.MULTILINE)
+_BRACKETS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _NESTING = re.compile(r"[\[{:?.]|-\s")
 
 
@@ -52,12 +53,20 @@ def find_header(text: str) -> Header | None:
     if not closing:
         return None
     source = text[start : closing.start() + 1]
-    key = _TOML_KEY if toml else _YAML_KEY
-    if not key.match(source):
-        keyed = [bool(key.match(line.removeprefix("{"))) for line in _CONTENT.findall(source, 0, MAX_HEADER_BYTES)]
-        if keyed and not keyed[0] and sum(keyed) * 2 <= len(keyed) and not source.startswith(("{\n", "? ")):
-            return None
+    if not _has_fields(source, _TOML_KEY if toml else _YAML_KEY):
+        return None
     return Header(source, toml, start, text.count("\n", 0, start) + 1, closing.end())
+
+
+def _has_fields(source: str, key: re.Pattern[str]) -> bool:
+    """Whether this is meant as fields. It need not parse: a header may have a bad line, and prose a colon."""
+    if (source[:1].islower() and key.match(source)) or source.startswith(("{\n", '{"')):
+        return True
+    lines = _CONTENT.findall(source, 0, MAX_HEADER_BYTES)
+    if lines and key.match(lines[0].removeprefix("{")):
+        others = sum(not key.match(line) for line in lines[1:] if line[0] not in " \t-]}")
+        return others * 2 <= len(lines)
+    return sum(not key.match(line) for line in lines) * 2 < max(len(lines), 1)
 
 
 def check_header(header: Header) -> None:
@@ -82,12 +91,12 @@ def _reader(header: Header) -> Callable[[str, int], list[Field]]:
 
 
 def _toml_fields(source: str, line: int) -> list[Field]:
+    if has_deep_key(source):
+        raise too_deep()
     try:
-        if has_deep_key(source):
-            raise RecursionError
         table = tomllib.loads(source, parse_float=Bare)
     except RecursionError:
-        check_depth(MAX_DEPTH + 1)
+        raise too_deep() from None
     lines: dict[str, int] = {}
     for offset, entry in toml_entries(source):
         lines.setdefault(key_of(entry, toml=True), offset)
@@ -152,6 +161,8 @@ def _salvage(header: Header) -> tuple[list[Field], list[Flaw]]:
         try:
             fields += read(entry.lstrip(" \t"), line)
         except (yaml.YAMLError, ValueError):
+            # libyaml gives up on very deep brackets before it yields the events that would be counted.
+            check_depth(max(accumulate(_BRACKETS.get(character, 0) for character in entry)))
             found = (_TOML_KEY if header.toml else _YAML_KEY).match(entry)
             if not found or not found["key"]:
                 flaws.append(Flaw(line, "error", "bad_header", f"this is not a {language} field; correct or remove it"))
@@ -188,7 +199,7 @@ def _as_text(source: str) -> Written:
 
 def _unquoted(text: str) -> str:
     text = text.strip()
-    if text[:1] in ("'", '"') and (text.endswith(text[0]) or text.count(text[0]) == 1):
+    if text[:1] in ("'", '"') and text[0] not in text[1:-1]:
         return text[1:].removesuffix(text[0])
     return Bare(text)
 

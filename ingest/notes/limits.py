@@ -19,9 +19,13 @@ class Unreadable(Exception):
         return self.message
 
 
+def too_deep() -> Unreadable:
+    return Unreadable("too_deep", f"the header nests more than {MAX_DEPTH} levels deep; flatten it")
+
+
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise Unreadable("too_deep", f"the header nests more than {MAX_DEPTH} levels deep; flatten it")
+        raise too_deep()
 
 
 def check_expansion(size: int) -> None:

@@ -22,11 +22,11 @@ LINK = re.compile(
 _MAX_TARGET = 1000
 _DENDRON = re.compile(r"^dendron://[^/]*/")
 _WEB = re.compile(r"[a-z][a-z0-9+.-]*://|//|www\.|(?:mailto|tel|doi|urn|data):\S", re.IGNORECASE)
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:\S|[^/@]+@[^/@]+\.(?!md)\w+$", re.IGNORECASE)
-_ADDRESS = re.compile(r"""<(?P<angled>[^<>]*)>.*|(?P<bare>.*?)(?:\s["'(].*["')])?""")
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:\S", re.IGNORECASE)
+_LINK_TITLE = re.compile(r"""\s(?:"[^"]*+"|'[^']*+'|\([^()]*+\))$""")
 _ESCAPE = re.compile(r"\\([()\[\]_* ])")
 _NOTE = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
-_OTHER_FILE = re.compile(r"\.(?:[a-z][a-z0-9]{0,9}|[A-Z]{2,4}|7z)$|(?:^|/)\.*$")
+_OTHER_FILE = re.compile(r"\.(?:[a-z][a-z0-9]{0,9}|[A-Z]{2,4}|7z)$|(?:^|/)[\W_]*+$")
 # A wikilink leaves `.md` out, so `[[Node.js]]` is a note, and only these endings tell of another kind of file.
 _ATTACHMENT = re.compile(
     r"\.(?:a?png|jpe?g|gif|svg|webp|avif|bmp|tiff?|heic|ico|mp[34]|m4[av]|wav|ogg|flac|mov|mkv|webm|avi|pdf|epub"
@@ -119,12 +119,13 @@ def _readings(name: str) -> Targets:
 
 @lru_cache(maxsize=8192)
 def _address_targets(text: str) -> Targets:
-    found = _ADDRESS.fullmatch(text.strip())
-    address = _DENDRON.sub("", found["angled"] or found["bare"] or "") if found else ""
+    text = _LINK_TITLE.sub("", text.strip()).strip()
+    address = _DENDRON.sub("", text.removeprefix("<").removesuffix(">"))
     if _WEB.match(address) or _SCHEME.match(address) or PLACEHOLDER.search(address):
         return ()
     path = _decoded(_ESCAPE.sub(r"\1", address.replace("&amp;", "&")).partition("#")[0].partition("?")[0])
-    if not _NOTE.search(path) and (_OTHER_FILE.search(path) or (found and found["bare"] and " " in address)):
+    is_prose = " " in address and address == text  # `rows[0](see above)`
+    if not _NOTE.search(path) and (is_prose or "@" in path or _OTHER_FILE.search(path)):
         return ()
     return (path, path[1:]) if path.startswith("~/") else (path,)  # DocFX writes the root as `~/`
 

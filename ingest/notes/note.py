@@ -7,6 +7,8 @@ from msgspec import Struct
 
 LinkKind = Literal["follows", "supersedes", "superseded_by", "summarizes", "link"]
 GroupKind = Literal["project", "tag", "entity", "chain", "episode"]
+DateSource = Literal["date", "filename", "created", "updated", "invalid"]
+Days = tuple[date, date]
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):
@@ -55,10 +57,10 @@ class Note(Struct, frozen=True, kw_only=True):
     attrs: dict[str, Any]
     """`fields` in values that Neo4j can hold, with dates typed."""
     date: When | None
-    date_source: Literal["date", "filename", "created", "updated", "invalid"] | None
+    date_source: DateSource | None
     """`invalid` if the date did not parse, and None if the note gives none."""
     updated: When | None
-    range: tuple[date, date] | None
+    range: Days | None
     """The first and last day of `summarizes_range`."""
     state_snapshot: bool
     aliases: tuple[str, ...]

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from ...graph.slugs import field_key, slug, tag_slug
 from ..settings import Role, Settings
 from .body import first_heading, links_and_tags
-from .dates import date_in_name, read_date, read_range
+from .dates import date_in_name, read_date, read_first, read_last, read_range
 from .header import Header, check_header, find_header, placeholder, read_header
 from .limits import MAX_NOTE_BYTES, Unreadable
 from .links import items_of, links_in, named_by, without_links
-from .note import Flaw, Group, GroupKind, Link, Note, When
+from .note import DateSource, Flaw, Group, GroupKind, Link, Note, When
 from .records import body_fields, relations
 from .roles import DATE_ROLES, GROUP_ROLES, LINK_ROLES, NAME_ROLES, roles_for
 from .values import PLACEHOLDER, Bare, Field, Written, texts, to_attr, to_json
 
 T = TypeVar("T")
-DateSource = Literal["date", "filename", "created", "updated", "invalid"]
 
 _ID = re.compile(r"""\bid["']?[ \t]*[:=]""", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -45,8 +44,8 @@ def decode(data: bytes) -> str:
 
 
 def identity(text: str) -> str | None:
-    """The header's `id`."""
-    header = find_header(text)
+    """The header's `id`, by which a renamed note can be recognised."""
+    header = find_header(_encodable(text))
     if not header or not _ID.search(header.source):
         return None
     try:
@@ -64,7 +63,8 @@ def parse(path: str, text: str, settings: Settings) -> Note:
 
 def _encodable(text: str) -> str:
     try:
-        text.encode()
+        if not text.isascii():
+            text.encode()
     except UnicodeEncodeError:
         return _SURROGATE.sub("\ufffd", text)
     return text
@@ -82,8 +82,8 @@ class _Reading:
         self.frontmatter: dict[str, Any] = {}
         self.fields: dict[str, Any] = {}
         self.attrs: dict[str, Any] = {}
-        self.filling: dict[Role, list[tuple[int, Field]]] = {}
-        """The fields that fill each role, with their keys' ranks."""
+        self.filling: dict[Role, list[tuple[tuple[int, int], Field]]] = {}
+        """The fields that fill each role, with their order of preference."""
         self.links: list[Link] = []
 
         header = find_header(text)
@@ -115,9 +115,9 @@ class _Reading:
         in_header = set(self.filling)
         fields = body_fields(self.body, self.body_line, self.roles)
         statuses = [*self.all("status"), *(field for field in fields if field_key(field.key) == "status")]
-        fields += [
-            stated for status in statuses for text in texts(status.value) for stated in relations(text, status.line)
-        ]
+        for status in statuses:
+            stated = (relation for text in texts(status.value) for relation in relations(text))
+            fields += [Field(key, value, status.line, in_body=True) for key, value in stated]
         for field in fields:
             roles = self.roles[field.key]
             if roles and not any(role in in_header for role, _ in roles):
@@ -129,14 +129,17 @@ class _Reading:
         roles = self.roles[field.key]
         for role, rank in roles:
             if texts(field.value):
-                self.filling.setdefault(role, []).append((rank, field))
+                # Of a key given twice, the last counts in a header, as in other tools, and the first in a body.
+                order = rank, field.line if field.in_body else -field.line
+                self.filling.setdefault(role, []).append((order, field))
             if role in NAME_ROLES:
                 written = None
             elif role in DATE_ROLES and isinstance(written, str) and written:
                 written = Bare(written)  # a date here, with or without quotes
         value = to_json(field.value, typed=written is not None)
-        if (key := field_key(field.key)) and self.fields.get(key) is None:
+        if (key := field_key(field.key)) and not (field.in_body and key in self.attrs):
             self.fields[key] = value
+            self.attrs.pop(key, None)
             if value is not None:
                 self.attrs[key] = to_attr(value, written, self.settings.zone)
         return value
@@ -166,7 +169,7 @@ class _Reading:
 
     def note(self) -> Note:
         links, tags = links_and_tags(self.body, self.body_line)
-        updated = self.read("updated", read_date, "bad_date")
+        updated = self.read("updated", read_last, "bad_date")
         date, date_source = self.date(updated)
         return Note(
             header=self.header,
@@ -196,7 +199,7 @@ class _Reading:
 
     def date(self, updated: When | None) -> tuple[When | None, DateSource | None]:
         source: DateSource
-        created = self.read("created", read_date, "bad_date")
+        created = self.read("created", read_first, "bad_date")
         if "date" in self.filling:
             date, source = self.read("date", read_date, "bad_date"), "date"
         elif date := date_in_name(self.name, self.settings):
@@ -229,7 +232,7 @@ class _Reading:
         if role == "project":
             names = _names(fields[0], commas=False)
             if len(names) > 1:
-                self.warn(fields[0], "bad_value", f"a note has one project, here {names[0]!r}; make the others tags")
+                self.warn(fields[0], "extra_project", "a note has one project; make the others tags")
             return names[:1]
         names = [name for field in fields for name in _names(field, commas=role != "episode_id")]
         return [tag.strip() for name in names for tag in _BEFORE_TAG.split(name)] if role == "tags" else names

@@ -1,87 +1,107 @@
-"""Fields that decision records and daily notes keep in the body: `Key: value` lines and a Status section."""
+"""Fields that decision records keep in the body: `Key: value` lines, a Status section, and MADR's Links section."""
 
 import re
+from collections.abc import Iterator
 
 from .body import in_prose
 from .links import LINK
 from .roles import Roles
-from .values import Bare, Field
+from .values import Bare, Field, Written
 
+# These search text with a line break put before it: `re` finds `\n` far faster than it finds `^`.
 _SUBHEADING = re.compile(r"\n(?:#{2,6}[ \t]|(?<=[^\n]\n)---++[ \t]*+\n)")
 _KEY_LINE = re.compile(
-    r"""\n[ ]{0,3}(?:[-*+][ \t]++)?[*_]{0,2}+(?P<key>[^\W\d_][\w .-]{0,40}?)[*_]{0,2}+[ ]?::?(?:\*\*|__|[*_](?=\s))?
+    r"""\n[ ]{0,3}+(?:[-*+>][ \t]++)?[*_]{0,2}+(?P<key>[^\W\d_][\w .-]{0,40}+)\*{0,2}+[ ]?::?(?:\*\*|__|[*_](?=\s))?
     (?P<value>.*+)""",
     re.VERBOSE,
 )
+_BULLET = re.compile(r"\n[ \t]*+[-*+][ ]++(?![\w *]{1,40}:[ *:])(.++)")
 _SECTION = re.compile(
-    r"\n(?:#{1,6}[ \t]++\**+(?P<a>status)\**+:?[ \t#]*+|(?P<b>status)[ \t]*+\n[-=]{3,}+[ \t]*+)(?=\n)", re.IGNORECASE
+    r"\n(?:#{1,6}[ \t]++\**+(?P<hashed>status|links)\**+:?[ \t#]*+|(?P<underlined>status)[ \t]*+\n[-=]{3,}+[ \t]*+)$",
+    re.IGNORECASE | re.MULTILINE,
 )
 _SECTION_END = re.compile(r"\n#{1,6}[ \t]|\n.++\n[-=]{3,}+[ \t]*+\n")
-_LINE = re.compile(r"^[ \t>]*+(?:[-*+][ \t]++)?(\S.*)", re.MULTILINE)
-_RELATION = re.compile(
-    r"(?:^|[.,;(–—-] ?|\band )[*_]*+(super[sc]edes|replaces|amends|follows|(?:super[sc]eded|replaced|amended)[ -]by)\b",
+_LINE = re.compile(r"\n[ \t>]*+(?:[-*+][ \t]++)?(\S.*)")
+_COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->))*+-->")
+_DIGIT = re.compile(r"\d")
+
+_RELATION = re.compile(  # early versions of adr-tools wrote `Superceded`
+    r"(?:^|[.,;(–—] ?| - |\band )[*_]{0,2}(super[sc]edes|replaces|amends|follows|(?:super[sc]eded|replaced)[ -]by)\b",
     re.IGNORECASE,
 )
-_REFERENCE = re.compile(r"(?:[\w./-]+\.md|(?:[A-Za-z]{2,5}[-_ ]?)?#?\d++(?![-/]\d)[\w-]*+)")
-_SEPARATOR = re.compile(r",|&|\band\b")
-_COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->))*+-->")
+_REFERENCE = re.compile(
+    r"""(?:[\s:*_`\[\],&]|and\b)*+
+    (\x00\x01*+ | [\w./-]++(?<=\.md) | (?:[A-Z]{2,5}[-_ ]?|adr-)?\#?\d++(?![-/]\d)[\w-]*+)""",
+    re.VERBOSE,
+)
 
 
 def body_fields(body: str, line: int, roles: Roles) -> list[Field]:
     """The known fields in a body that starts on `line`."""
-    text = "\n" + body  # so that every line starts after a line break, which `re` finds fastest
-    found = _key_lines(text, roles)
-    if "tatus" in body or "TATUS" in body:
-        found += _status_lines(text)
+    text = "\n" + body
+    found = [*_key_lines(text, roles), *_sections(text)]
     if not found:
         return []
-    prose = in_prose(text, {offset for offset, _ in found})
+    prose = in_prose(text, {offset for offset, _, _ in found})
     fields, previous = [], 1
-    for offset, field in sorted(found, key=lambda pair: pair[0]):
+    for offset, key, value in sorted(found, key=lambda entry: entry[0]):
         if offset in prose:
             line += text.count("\n", previous, offset)
-            previous, field.line = offset, line
-            fields.append(field)
+            previous = offset
+            fields.append(Field(key, value, line, in_body=True))
     return fields
 
 
-def _key_lines(text: str, roles: Roles) -> list[tuple[int, Field]]:
+def relations(status: str) -> Iterator[tuple[str, Written]]:
+    """The fields that a status states, as in `Accepted. Supersedes [4](0004-dns.md)` or `superseded by ADR-0015`."""
+    masked = LINK.sub(lambda link: "\x00".ljust(len(link[0]), "\x01"), status)  # a link's label states nothing
+    for relation in _RELATION.finditer(masked):
+        names: list[Written] = []
+        end = relation.end()
+        while reference := _REFERENCE.match(masked, end):
+            end = reference.end()
+            names.append(status[reference.start(1) : end])
+        if names:
+            yield relation[1], names[0] if len(names) == 1 else names
+
+
+def _key_lines(text: str, roles: Roles) -> Iterator[tuple[int, str, Written]]:
     subheading = _SUBHEADING.search(text)
     end = subheading.start() if subheading else len(text)
-    found = []
+    if text.find(":", 0, end) < 0:
+        return
     for line in _KEY_LINE.finditer(text, 0, end):
-        if roles[line["key"]] and (value := _clean(line["value"])):
-            found.append((line.start("key"), Field(line["key"].strip(), Bare(value), 0, in_body=True)))
-    return found
+        key = line["key"].strip("_ ")
+        if not roles[key]:
+            continue
+        value: Written = Bare(_clean(line["value"])) or [*_bullets(text, line.end(), end)]
+        is_prose = key.lower() in ("created", "updated") and not _DIGIT.search(line["value"])  # `Created: a new VPC`
+        if value and not is_prose:
+            yield line.start("key"), key, value
 
 
-def _status_lines(text: str) -> list[tuple[int, Field]]:
-    """The status, and the relations stated in its section."""
-    headings = {heading.end(heading.lastgroup or 0): heading.end() for heading in _SECTION.finditer(text)}
-    if not (real := in_prose(text, headings)):
-        return []
-    start = headings[min(real)]
-    end = _SECTION_END.search(text, start)
-    found: list[tuple[int, Field]] = []
-    section = _COMMENT.sub(lambda comment: " " * len(comment[0]), text[start : end.start() if end else None])
-    for line in _LINE.finditer(section):
-        value, offset = _clean(line[1]), start + line.start(1)
-        stated = relations(value, 0) if found else [Field("status", Bare(value), 0, in_body=True)]
-        found += [(offset, field) for field in stated]
-    return found
+def _bullets(text: str, start: int, end: int) -> Iterator[str]:
+    while bullet := _BULLET.match(text, start, end):
+        yield _clean(bullet[1])
+        start = bullet.end()
 
 
-def relations(text: str, line: int) -> list[Field]:
-    """The fields that a status states, as in `Accepted. Supersedes [4](0004-dns.md)` or `superseded by ADR-0015`."""
-    fields = []
-    parts = _RELATION.split(text)
-    for key, rest in zip(parts[1::2], parts[2::2], strict=True):
-        names = [link[0] for link in LINK.finditer(rest)] or [
-            reference[0] for part in _SEPARATOR.split(rest) if (reference := _REFERENCE.match(part.lstrip(" :*_`[")))
-        ]
-        if names:
-            fields.append(Field(key, names[0] if len(names) == 1 else [*names], line, in_body=True))
-    return fields
+def _sections(text: str) -> Iterator[tuple[int, str, Written]]:
+    """The first line of the Status section, and the relations stated in that section or under Links."""
+    if "tatus" not in text and "TATUS" not in text:
+        return
+    headings = {heading.end(heading.lastgroup or 0): heading for heading in _SECTION.finditer(text)}
+    starts: dict[str, int] = {}
+    for offset in sorted(in_prose(text, headings)):
+        heading = headings[offset]
+        starts.setdefault(heading[heading.lastgroup or 0].lower(), heading.end())
+    for name, start in starts.items():
+        end = _SECTION_END.search(text, start)
+        section = _COMMENT.sub(lambda comment: " " * len(comment[0]), text[start : end.start() if end else None])
+        for index, line in enumerate(_LINE.finditer(section)):
+            value, offset = _clean(line[1]), start + line.start(1)
+            stated = [("status", Bare(value))] if (name, index) == ("status", 0) else relations(value)
+            yield from ((offset, key, value) for key, value in stated)
 
 
 def _clean(value: str) -> str:

@@ -28,7 +28,10 @@ class Field(Struct, gc=False):
 
 
 NULLS = frozenset({"", "~", "null", "Null", "NULL"})
-PLACEHOLDER = re.compile(r"\{\{[^{}\n]*+\}\}|<%[^<>\n]*%>|\$\{[^{}\n]*+\}|\$(?:FOAM|CURRENT)_[A-Z_]+")
+PLACEHOLDER = re.compile(
+    r"\{\{[^{}\n]*+\}\}|<%[^<>\n]*%>|\$\{[^{}\n]*+\}|\$(?:FOAM|CURRENT)_[A-Z_]+"
+    r"|^(?:\{[^{}:]++\}|<[^<>: ]++ [^<>:]++>)$"  # MADR's `{YYYY-MM-DD}`, and `<the date>`
+)
 
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 # No leading zeros or plus, and no exponent without a point: those are codes, phone numbers and commit hashes.

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 import yaml
@@ -11,7 +12,9 @@ from .limits import check_depth, check_expansion
 from .values import Bare, Field, Written
 
 # YAML sees nested lists in `[[a note]]` and nested mappings in `{{date}}`. Their authors mean text.
-_TEXT_IN_BRACKETS = re.compile(r"""\[\[(?!["'])[^\[\]\n]++\]\]|\{\{[^{}\n]*+\}\}""")
+_TEXT_IN_BRACKETS = re.compile(r"""\[\[(?!["'])[^\[\]\n]++\]\]|\{\{[^{}\n]*+\}\}|\{[^{}:\n]++\}""")
+# And it sees only a comment in `tags: #a #b`.
+_HASHTAGS = re.compile(r"(?:[ ]++#[^\s#]++)++[ ]*+$", re.MULTILINE)
 _MAX_KEY = 200  # keys within keys would otherwise double their escapes at each level
 
 
@@ -22,19 +25,22 @@ class YamlReader:
         self._anchors: dict[str, tuple[Written, int, int]] = {}
         self._size = 0
         self._deepest = 0
+        self._in_tags = False
 
     def fields(self, source: str, line: int) -> list[Field]:
         """The keys of a mapping that starts on `line`. Raises `yaml.YAMLError` for anything else."""
         self._source = source
-        self._next = yaml.CBaseLoader(source).get_event
+        self._next: Callable[[], Any] = yaml.CBaseLoader(source).get_event
         self._next()  # the stream's start
         if type(self._next()) is StreamEndEvent:
             return []
         if type(self._next()) is not MappingStartEvent:
             raise yaml.YAMLError("not a mapping")
         fields = []
-        while type(event := self._next()) is not MappingEndEvent:
-            fields.append(Field(self._key(event, 1), self._value(self._next(), 1), line + event.start_mark.line))
+        while (event := self._next()).__class__ is not MappingEndEvent:
+            key = self._key(event, 1)
+            self._in_tags = key.lower() in ("tags", "tag")
+            fields.append(Field(key, self._value(self._next(), 1), line + event.start_mark.line))
         self._next()  # the document's end
         if type(self._next()) is not StreamEndEvent:
             raise yaml.YAMLError("more than one document")
@@ -48,12 +54,15 @@ class YamlReader:
         return str(key) if isinstance(key, str) else json.dumps(key, ensure_ascii=False)[:_MAX_KEY]
 
     def _value(self, event: Any, depth: int) -> Written:
-        if type(event) is AliasEvent:
+        kind = type(event)
+        if kind is AliasEvent:
             return self._alias(event.anchor, depth)
         size = self._size
         value: Written
-        if type(event) is ScalarEvent:
+        if kind is ScalarEvent:
             value, height = Bare(event.value) if event.implicit[0] else event.value, 0
+            if not value and self._in_tags and (tags := _HASHTAGS.match(self._source, event.end_mark.index)):
+                value = tags[0].strip()
             self._size += len(value) + 1
         else:
             deepest, self._deepest = self._deepest, depth
@@ -79,12 +88,15 @@ class YamlReader:
         value: Written
         if type(start) is MappingStartEvent:
             value = {}
-            while type(event := self._next()) is not MappingEndEvent:
+            while (event := self._next()).__class__ is not MappingEndEvent:
                 key, item = self._key(event, depth + 1), self._value(self._next(), depth + 1)
-                value.update(item if key == "<<" and isinstance(item, dict) else {key: item})
+                if key == "<<" and isinstance(item, dict) and not getattr(event, "style", ""):
+                    value.update({name: merged for name, merged in item.items() if name not in value})
+                else:
+                    value[key] = item
         else:
             value = []
-            while type(event := self._next()) is not SequenceEndEvent:
+            while (event := self._next()).__class__ is not SequenceEndEvent:
                 value.append(self._value(event, depth + 1))
         text = _TEXT_IN_BRACKETS.fullmatch(self._source, start.start_mark.index, event.end_mark.index)
         return text[0] if text else value
