@@ -15,7 +15,7 @@ _KEY_LINE = re.compile(
     (?P<value>.*+)""",
     re.VERBOSE,
 )
-_BULLET = re.compile(r"\n[ \t]*+[-*+][ ]++(?![\w *]{1,40}:[ *:])(.++)")
+_BULLET = re.compile(r"\n[ \t]*+[-*+][ ]++(.++)")
 _SECTION = re.compile(
     r"\n(?:#{1,6}[ \t]++\**+(?P<hashed>status|links)\**+:?[ \t#]*+|(?P<underlined>status)[ \t]*+\n[-=]{3,}+[ \t]*+)$",
     re.IGNORECASE | re.MULTILINE,
@@ -81,14 +81,14 @@ def _key_lines(text: str, roles: Roles) -> Iterator[tuple[int, str, Written]]:
 
 
 def _bullets(text: str, start: int, end: int) -> Iterator[str]:
-    while bullet := _BULLET.match(text, start, end):
+    while (bullet := _BULLET.match(text, start, end)) and not _KEY_LINE.match(text, start, end):
         yield _clean(bullet[1])
         start = bullet.end()
 
 
 def _sections(text: str) -> Iterator[tuple[int, str, Written]]:
     """The first line of the Status section, and the relations stated in that section or under Links."""
-    if "tatus" not in text and "TATUS" not in text:
+    if not any(word in text for word in ("tatus", "TATUS", "# Links")):
         return
     headings = {heading.end(heading.lastgroup or 0): heading for heading in _SECTION.finditer(text)}
     starts: dict[str, int] = {}

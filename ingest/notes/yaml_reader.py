@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import yaml
@@ -36,15 +36,23 @@ class YamlReader:
             return []
         if type(self._next()) is not MappingStartEvent:
             raise yaml.YAMLError("not a mapping")
-        fields = []
-        while (event := self._next()).__class__ is not MappingEndEvent:
-            key = self._key(event, 1)
+        fields, previous = [], 0
+        for event in self._until(MappingEndEvent):
+            # libyaml's own line numbers also count the Unicode separators that come with pasted text.
+            line += source.count("\n", previous, event.start_mark.index)
+            key, previous = self._key(event, 1), event.start_mark.index
             self._in_tags = key.lower() in ("tags", "tag")
-            fields.append(Field(key, self._value(self._next(), 1), line + event.start_mark.line))
+            fields.append(Field(key, self._value(self._next(), 1), line))
         self._next()  # the document's end
         if type(self._next()) is not StreamEndEvent:
             raise yaml.YAMLError("more than one document")
         return fields
+
+    def _until(self, end: type) -> Iterator[Any]:
+        """The events before a collection's end, which is left in `_end`."""
+        while type(event := self._next()) is not end:
+            yield event
+        self._end: Any = event
 
     def _key(self, event: Any, depth: int) -> str:
         if type(event) is ScalarEvent and not event.anchor:
@@ -88,15 +96,13 @@ class YamlReader:
         value: Written
         if type(start) is MappingStartEvent:
             value = {}
-            while (event := self._next()).__class__ is not MappingEndEvent:
+            for event in self._until(MappingEndEvent):
                 key, item = self._key(event, depth + 1), self._value(self._next(), depth + 1)
                 if key == "<<" and isinstance(item, dict) and not getattr(event, "style", ""):
                     value.update({name: merged for name, merged in item.items() if name not in value})
                 else:
                     value[key] = item
         else:
-            value = []
-            while (event := self._next()).__class__ is not SequenceEndEvent:
-                value.append(self._value(event, depth + 1))
-        text = _TEXT_IN_BRACKETS.fullmatch(self._source, start.start_mark.index, event.end_mark.index)
+            value = [self._value(event, depth + 1) for event in self._until(SequenceEndEvent)]
+        text = _TEXT_IN_BRACKETS.fullmatch(self._source, start.start_mark.index, self._end.end_mark.index)
         return text[0] if text else value

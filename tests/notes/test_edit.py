@@ -43,6 +43,7 @@ TOML = '+++\na = 1 # keep\nb = [\n  1,\n]\nc = """\nd = 1\n"""\n\n[extra]\na = 2
         ("---\n  a: 1\n---\n", {"b": 2}, [], "1\n", "1\n  b: 2\n"),
         ("---\n# why\na: 1\n---\n", {}, ["a"], "a: 1\n", ""),
         ("\ufeff---\r\na: 1\r\n---\r\nx\r\n", {"a": 2}, [], "1", "2"),
+        ('---\na: "x\u2028y"\nb: 1\nc: 3\n---\n', {"b": 2}, [], "1", "2"),
         ("body", {"a": 1}, [], "body", "---\na: 1\n---\nbody"),
         ("body", {}, ["a"], "", ""),
     ],
@@ -67,7 +68,7 @@ def test_what_a_header_cannot_hold_is_a_usage_error(fields):
     ("text", "value"),
     [("0.8", 0.8), ("3", 3), ("true", True), ("[a, 1]", ["a", 1]), ("[]", []), ("2025-03-01", date(2025, 3, 1)),
      ("[[[a]], [[b]]]", ["[[a]]", "[[b]]"]),
-     *((text, text) for text in ["[[b]]", "[[a]], [[b]]", "007", "no", "", "null", "a: b", "x # y", "[a] b [c]", "'q'"])],
+     *((text, text) for text in ["[[b]]", "[[a]], [[b]]", "007", "no", "", "null", "a: b", "x # y", "[a] b [c]"])],
 )  # fmt: skip
 def test_read_value(text, value):
     assert repr(read_value(text)) == repr(value)

@@ -52,10 +52,10 @@ def test_large_notes_within_the_limits_work():
     assert decode(b"---\n" + b"Prose between rules.\n" * 10_000 + b"---\n").startswith("---")
 
 
-PIECES = [
-    *["[", "]", "[[", "]]", "(", ")", "](", "]:", "{", "}", "{{", "}}", "<%", "<", ">", "<!--", "-->", "<code>", "<a", "`", "```", "#", "#a", "##", "*", "&a", "*a", "_", "-", "---", "+++", "|", "\\", '"', "'", ":", ",", ".", "/", "=", "%", "a", "é", "1", "2025-03-01", "..", ".md", "?", "!!", "<<", "title:", "date:", "tags:", "follows:", "summarizes_range:", "status:", "Status", "Supersedes"],
-    *(" ", "  ", "\t", "\n", "\n\n", "\n- ", "\n## Status\n", "\x1a", "\x00", "\x85", "\ufeff", "\udc80", "\\ud800"),
-]
+MARKUP = "[ ] [[ ]] ( ) ]( ]: { } {{ }} <% < > <!-- --> <code> <a ` ``` # #a ## * &a *a _ - --- +++ | \\ \" ' : , . / ="
+WORDS = "% a é 1 2025-03-01 .. .md ? !! << title: date: tags: follows: summarizes_range: status: Status Supersedes"
+ODD = [" ", "  ", "\t", "\n", "\n\n", "\n- ", "\n## Status\n", "\x1a", "\x00", "\x85", "\ufeff", "\udc80", "\\ud800"]
+PIECES = [*MARKUP.split(), *WORDS.split(), *ODD]
 soup = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 KEYS = ["title", "date", "updated", "tags", "entity", "project", "follows", "summarizes_range", "status", "id", "x"]
 
@@ -99,7 +99,8 @@ def test_an_edit_changes_its_field_or_is_refused(text):
 
 
 RUNS = ["[", "[[a", "[a](", "[a]((", "[a]: ", '[a](" ', "<!--", "<code>", "<a ", "`a``", "#a ", "*a_", "> ", "- ", " ",
-        "{{", "<%", "1,", "a.", "a: b: c\n", "Follows: a\n", "## Status\n", ", supersedes 1", "[[a]] ", "# \n"]  # fmt: skip
+        "{{", "<%", "1,", "a.", "a: b: c\n", "Follows: a\n", "## Status\n", ", supersedes 1",
+        "[[a]] ", "# \n", "\n- tags:"]  # fmt: skip
 PLACES = {
     "body": ("`x` [[a]]\n{}", 200_000),
     "status": ("## Status\n{}", 200_000),

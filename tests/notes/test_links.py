@@ -87,8 +87,9 @@ def test_links_in_the_body(body, targets):
 @pytest.mark.parametrize(
     "body",
     ["`[[ghost]]`", "```sh\n[[ -d out ]]\n#include\n```", "~~~\n[[a]]", "p\n\n    [[a]] #t", "> ```\n> [[a]]\n> ```",
-     "<!-- [[a]] #t -->", "[x](https://example.org/a.md#b)", "[x](mailto:a@example.org)", "![x](a.png)", "![[a.png|30]]",
-     "[x](a.pdf)", "[x](#top)", "[x]( #top )", "[[#top]]", "[x](folder/)", r"\[[a]]", "rows[0](see above)", "[[{{date}}]]",
+     "<!-- [[a]] #t -->", "[x](https://example.org/a.md#b)", "[x](mailto:a@example.org)", "![x](a.png)",
+     "![[a.png|30]]", "[x](a.pdf)", "[x](#top)", "[x]( #top )", "[[#top]]", "[x](folder/)",
+     r"\[[a]]", "rows[0](see above)", "[[{{date}}]]",
      "[TODO]: later", "#1 and a#b", "# Heading", '<p style="color: #abc">', "#ff0000", r"\#t", "[[x|https://example.org]]"],
 )  # fmt: skip
 def test_no_link_no_tag_no_report(body):
