@@ -71,8 +71,11 @@ def _cut(body: str, start: int, sections: list[int]) -> int:
     earliest, latest = start + SHORTEST, start + LONGEST
     if len(body) <= latest:
         return len(body)
-    if (section := sections[bisect_right(sections, latest) - 1]) >= earliest:
-        return section
+    beyond = bisect_right(sections, latest)
+    if sections[beyond - 1] >= earliest:
+        return sections[beyond - 1]
+    # Leave enough of the section for a piece of its own, so that the next cut can fall on the next heading.
+    latest = min(latest, (sections[beyond] if beyond < len(sections) else len(body)) - SHORTEST)
     for marks in BREAKS:
         if (found := max(body.rfind(mark, earliest, latest) for mark in marks)) >= 0:
             return found + 1
