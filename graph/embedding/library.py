@@ -1,5 +1,6 @@
 """Models run by sentence-transformers, which the extra `models` installs. They use a GPU if there is one."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
@@ -12,6 +13,9 @@ from ..errors import ModelError
 from ..progress import Progress, silent
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+# The E5 models need these prompts, and say so only in prose.
+_E5 = re.compile(r"\be5-(?:small|base|large)\b(?!-instruct)", re.IGNORECASE)
+_E5_PROMPTS = {"query": "query: ", "document": "passage: "}
 
 
 class LibraryModel:
@@ -19,6 +23,8 @@ class LibraryModel:
 
     def __init__(self, name: str, progress: Progress) -> None:
         self._model = _load("SentenceTransformer", name, progress)
+        if not any(self._model.prompts.values()) and _E5.search(f"{name} {self._model.model_card_data.base_model}"):
+            self._model.prompts.update(_E5_PROMPTS)
         self.dimensions = len(self.embed_query(""))
 
     def embed_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:

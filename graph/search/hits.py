@@ -1,5 +1,6 @@
 """Turns ranked notes into the results of each level: notes, chunks, episodes or projects."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -12,8 +13,11 @@ from .snippets import snippet
 
 RERANKED_NOTES = 10
 RERANKED_PASSAGES = 2
-RERANK_WEIGHT = 0.3
+RERANK_WEIGHT = 0.2
 NOTES_IN_A_GROUP = 5
+
+# The cross-encoder was trained on a few sentences at a time, and judges a whole chunk worse.
+_STRETCH = re.compile(r".{1,380}\Z|.{150,380}\n|.{150,380}[.?!] |.{150,380} |.{380}", re.DOTALL)
 
 
 def note_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
@@ -115,8 +119,13 @@ def _reranked(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate]:
 
     best = candidates[:RERANKED_NOTES]
     read_passages(ranker, best, RERANKED_PASSAGES)
-    read = [(candidate, passage) for candidate in best for passage in candidate.passages[:RERANKED_PASSAGES]]
-    scores = relevance(ranker.query.text, [f"{passage.title}\n{passage.text or ''}" for _, passage in read])
+    read = [
+        (candidate, f"{passage.title}\n{stretch}")
+        for candidate in best
+        for passage in candidate.passages[:RERANKED_PASSAGES]
+        for stretch in _STRETCH.findall(passage.text or " ")
+    ]
+    scores = relevance(ranker.query.text, [text for _, text in read])
     gains: dict[str, float] = {}
     for (candidate, _), score in zip(read, scores, strict=True):
         gains[candidate.note] = max(gains.get(candidate.note, 0), score - min(scores))
