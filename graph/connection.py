@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, LiteralString, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
@@ -27,9 +27,9 @@ def too_old(agent: str) -> bool:
     return "aura" not in agent and tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2])) < OLDEST_SERVER
 
 
-def statement(text: str) -> LiteralString:
+def statement(text: str) -> str:
     """A query as it is sent: an outside server may default to an older dialect."""
-    return cast(LiteralString, f"CYPHER 25\n{text}")
+    return f"CYPHER 25\n{text}"
 
 
 class Transaction:

@@ -19,8 +19,8 @@ from neomodel import (
     StructuredNode,
     StructuredRel,
 )
-from neomodel.contrib import SemiStructuredNode
-from neomodel.properties import Property
+from neomodel.contrib.sync_.semi_structured import SemiStructuredNode
+from neomodel.properties import Property, validator
 
 Instant = DateTimeNeo4jFormatProperty
 
@@ -28,10 +28,12 @@ Instant = DateTimeNeo4jFormatProperty
 class Day(Property[date]):
     """A Neo4j date. neomodel's own `DateProperty` would store a string."""
 
-    def inflate(self, value: Any, obj: Any = None, rethrow: bool = True) -> date:
+    @validator
+    def inflate(self, value: Any) -> date:
         return date(value.year, value.month, value.day)
 
-    def deflate(self, value: date, obj: Any = None, rethrow: bool = True) -> date:
+    @validator
+    def deflate(self, value: date) -> date:
         return value
 
 
@@ -47,10 +49,11 @@ class Described(SemiStructuredNode):
 
     __abstract_node__ = True
 
-    path = StringProperty(index=True, help_text="from the vault's root, with forward slashes")
+    path = StringProperty(help_text="from the vault's root, with forward slashes")
     title = StringProperty()
     date = Instant(help_text="when it happened")
     day = Day(help_text="the day that the author wrote")
+    date_text = StringProperty(help_text="`date` in ISO 8601, as precise as it was written")
     date_source = StringProperty(help_text="date, filename, created, updated, recorded or invalid")
     updated = Instant(help_text="the author's own last-edit date")
     state_snapshot = BooleanProperty()
@@ -69,6 +72,8 @@ class AnyNote(Described):
 class Note(AnyNote):
     """A note that exists today, with today's properties."""
 
+    uid = StringProperty(db_property="id", unique_index=True)
+    path = StringProperty(index=True)
     problems = JSONProperty(help_text="internal: what `check` says of it")
     current = RelationshipTo("Layer", "CURRENT")
     follows = RelationshipTo("Note", "FOLLOWS", model=Span)
@@ -94,6 +99,7 @@ class Layer(Described):
 
     uid = StringProperty(db_property="id", unique_index=True, help_text="the note's id, a hyphen and the number")
     note_id = StringProperty()
+    path = StringProperty(index=True, help_text="as it was then")
     number = IntegerProperty(help_text="from 1")
     valid_from = Instant(help_text="before `recorded_at` only for notes that were there at the start")
     valid_to = Instant(index=True, help_text="in the year 9999 while it is current")
@@ -104,12 +110,12 @@ class Layer(Described):
     commit = StringProperty()
     header = StringProperty(help_text="`header + body` is the file's text")
     body = StringProperty()
-    date_text = StringProperty(help_text="`date` in ISO 8601, as precise as it was written")
     project = StringProperty(help_text="a slug")
     tags = ArrayProperty(StringProperty(), help_text="slugs")
     episodes = ArrayProperty(StringProperty(), help_text="slugs")
     aliases = ArrayProperty(StringProperty())
     is_summary = BooleanProperty(help_text="it has `summarizes` or `summarizes_range`")
+    stands_in = BooleanProperty(index=True, help_text="internal: true on snapshots and summaries, else absent")
     frontmatter = JSONProperty(help_text="the header, with its keys as written")
     fields = JSONProperty(help_text="the header and the fields read from the body, under plain keys")
     pruned = BooleanProperty(help_text="true if only a stub is left")
@@ -141,7 +147,7 @@ class Group(StructuredNode):
     """Anything that gathers notes under a name."""
 
     key = StringProperty(unique_index=True, help_text="its kind, a colon and its slug")
-    slug = StringProperty(unique_index=True)
+    slug = StringProperty(index=True)
     name = StringProperty(help_text="as first written")
 
 

@@ -29,16 +29,22 @@ class Reading:
         self.criteria = criteria(filters, vault.calendar, vault.source)
         self.notices: list[str] = []
         self.now = vault.moment or DAWN
-        asked = filters.get("as_of")
-        self.as_of = None if asked is None else self.instant(asked, "--as-of")
-        self.moment = min(self.as_of or self.now, self.now)
+        self.moment = self.now
+        self.as_of: datetime | None = None
         if vault.unfinished:
             self.notice("Indexing is unfinished, so recent changes may be missing; `backstory index` finishes it.")
-        if vault.pruned_until and self.moment < vault.pruned_until:
+        if (asked := filters.get("as_of")) is not None:
+            self.rewind(self.instant(asked, "--as-of"))
+
+    def rewind(self, moment: datetime) -> None:
+        """Ask the rest of the question as of a moment, unless it is asked as of an earlier one already."""
+        self.as_of = min(moment, self.as_of or moment)
+        self.moment = min(moment, self.moment)
+        if self.vault.pruned_until and self.moment < self.vault.pruned_until:
             self.notice("Some layers of that time were pruned: their text and links are missing from this answer.")
-        if vault.started and self.moment < vault.started:
+        if self.vault.started and self.moment < self.vault.started:
             self.notice(
-                f"The record begins on {vault.started:%Y-%m-%d}; before that, notes are assumed from their dates."
+                f"The record begins on {self.vault.started:%Y-%m-%d}; before that, notes are assumed from their dates."
             )
 
     def notice(self, message: str) -> None:

@@ -214,10 +214,13 @@ class State(Answer, frozen=True, kw_only=True):
     total: int
 
 
+Role = Literal["hit", "cause", "successor", "summary", "snapshot", "recent"]
+
+
 class Cited(Ref, frozen=True, kw_only=True):
     """A note in a briefing: why it is there, the paths it stands in for, and whether its text was shortened."""
 
-    role: Literal["hit", "cause", "successor", "summary", "snapshot", "recent"]
+    role: Role
     covers: list[str]
     cut: bool
 
@@ -232,7 +235,7 @@ class Context(Answer, frozen=True, kw_only=True):
 
 
 class Shift(Ref, frozen=True, kw_only=True):
-    """A cause that moved. `size` runs from 0 to 1: the share of its lines that differ, and 1 if it no longer holds."""
+    """A cause that moved. `size` runs from 0 to 1: the share of its text that differs, and 1 if it no longer holds."""
 
     how: Literal["rewritten", "superseded", "deleted"]
     size: float
@@ -256,3 +259,22 @@ class Problem(Result, frozen=True, kw_only=True):
 
 class Check(Answer, frozen=True, kw_only=True):
     problems: list[Problem]
+
+
+class Server(Answer, frozen=True, kw_only=True):
+    """`pid` is None for an outside server."""
+
+    running: bool
+    pid: int | None = None
+    bolt: str | None = None
+
+
+class Status(Answer, frozen=True, kw_only=True):
+    """`pending` counts the chunks with no vector yet. `data` is the folder of the graph and the journal."""
+
+    vault: str
+    notes: int | None = None
+    layers: int | None = None
+    pending: int | None = None
+    data: str | None
+    server: Server

@@ -19,6 +19,8 @@
 CALL () {
   WHEN $among IS NOT NULL THEN
     UNWIND $among AS id MATCH (layer:Layer {id: id}) RETURN layer
+  WHEN $snapshots OR $summaries THEN
+    MATCH (layer:Layer {stands_in: true}) WITH DISTINCT layer WHERE layer.valid_to > $floor RETURN layer
   WHEN size($groups) > 0 AND $mentioned IS NULL THEN
     UNWIND $groups[0] AS key
     MATCH (group:Group) WHERE group.key STARTS WITH key AND (group.key = key OR group.key STARTS WITH key + '/')

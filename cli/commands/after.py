@@ -1,0 +1,25 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .. import options
+from ..output import Output
+
+if TYPE_CHECKING:
+    from ...graph.graph import Graph
+
+
+@click.command("after")
+@click.argument("note", nargs=-1, required=True, callback=options.joined)
+@options.depth
+@options.links
+@options.as_of
+@options.limit(200)
+@options.picture
+@options.pass_graph
+def after(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
+    """Show what followed from NOTE.
+
+    NOTE is a path, any name that a link could use, or words to search for.
+    """
+    output.draw(graph.after(**asked), format, asked["as_of"])

@@ -1,0 +1,22 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .. import options
+from ..output import Output
+
+if TYPE_CHECKING:
+    from ...graph.graph import Graph
+
+
+@click.command("get-note")
+@click.argument("note")
+@options.as_of
+@options.pass_graph
+def get_note(graph: "Graph", output: Output, **asked: Any) -> None:
+    """Print a note, as it is or as it was.
+
+    NOTE is a path or any name that a link could use. NOTE@3 is its third layer.
+    """
+    note = graph.get_note(**asked)
+    output.show(note, text=note.text)

@@ -1,0 +1,42 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .. import options
+from ..output import Output
+
+if TYPE_CHECKING:
+    from ...graph.graph import Graph
+
+
+@click.command("search")
+@click.argument("query", nargs=-1, required=True, callback=options.joined)
+@click.option(
+    "--mode",
+    type=click.Choice(["hybrid", "semantic", "keyword"]),
+    default="hybrid",
+    help="Match by meaning, by words, or by both (the default).",
+)
+@click.option(
+    "--level",
+    type=click.Choice(["note", "chunk", "episode", "project"]),
+    default="note",
+    help="What to rank; notes by default.",
+)
+@click.option(
+    "--order",
+    type=click.Choice(["score", "date", "date-asc", "path"]),
+    default="score",
+    help="How to order the best results.",
+)
+@click.option("--all-time", is_flag=True, help="Look in every version, deleted notes included.")
+@click.option("--rerank", is_flag=True, help="Reorder the best results with a cross-encoder (the `models` extra).")
+@options.limit(10)
+@options.filters
+@options.pass_graph
+def search(graph: "Graph", output: Output, **asked: Any) -> None:
+    """Find notes by meaning and by keyword, now or in the past.
+
+    A phrase in double quotes must appear.
+    """
+    output.show(graph.search(**asked))

@@ -1,0 +1,31 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from .. import options
+from ..output import Output
+
+if TYPE_CHECKING:
+    from ...graph.graph import Graph
+
+
+@click.group()
+def server() -> None:
+    """Start or stop the vault's own Neo4j.
+
+    There is seldom a need: any command starts it, and it stops after 30 minutes with no client.
+    """
+
+
+@server.command()
+@options.pass_graph
+def start(graph: "Graph", output: Output) -> None:
+    """Start it."""
+    output.show(graph.server_start())
+
+
+@server.command()
+@options.pass_graph
+def stop(graph: "Graph", output: Output) -> None:
+    """Stop it."""
+    output.show(graph.server_stop())

@@ -1,0 +1,106 @@
+"""Options that commands share, and the decorators that open a graph or a vault for them. All light to import."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, get_args
+
+import click
+
+from ..graph.filters import Filters, Names, Time
+from .output import Output
+
+Handler = Callable[..., Any]
+Decorator = Callable[[Handler], Handler]
+
+
+def stack(*decorators: Decorator) -> Decorator:
+    def decorate(handler: Handler) -> Handler:
+        for decorator in reversed(decorators):
+            handler = decorator(handler)
+        return handler
+
+    return decorate
+
+
+def _filter(name: str) -> Decorator:
+    kind, help = get_args(Filters.__annotations__[name])
+    flag = f"--{name.replace('_', '-')}"
+    if kind is bool:
+        return click.option(flag, is_flag=True, help=help)
+    metavar = "TIME" if kind == Time else "TEST" if name == "where" else "NAME"
+    return click.option(flag, multiple=kind == Names, metavar=metavar, help=help)
+
+
+filters = stack(*map(_filter, Filters.__annotations__))
+as_of = _filter("as_of")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+vault_folder = click.option("--vault", type=click.Path(file_okay=False), metavar="DIR", help="The vault to use.")
+reason = click.option("--reason", metavar="TEXT", help="Why, kept with the layer.")
+at = click.option("--at", metavar="TIME", help="Record it at this time, not now. Time only moves forward.")
+no_embed = click.option(
+    "--no-embed", "embed", flag_value=False, default=True, help="Leave the vectors for a later index."
+)
+links = click.option("--links", is_flag=True, help="Walk plain links as well as causal ones.")
+depth = click.option("--depth", type=click.IntRange(1), metavar="N", help="Go at most N links from the start.")
+picture = click.option(
+    "--format", type=click.Choice(["tree", "mermaid", "dot", "html"]), default="tree", help="How to draw it."
+)
+erasing = stack(
+    click.option("--dry-run", is_flag=True, help="Only say what would be erased."),
+    click.option("--yes", is_flag=True, help="Do not ask first."),
+)
+
+
+def joined(ctx: click.Context, param: click.Parameter, words: tuple[str, ...]) -> str:
+    """Lets words be typed without quotes around them."""
+    return " ".join(words)
+
+
+def limit(default: int | None) -> Decorator:
+    """`--limit` and `--all`, which reach the command as one `limit`."""
+
+    def merged(handler: Handler) -> Handler:
+        @wraps(handler)
+        def run(*args: Any, limit: int | None, all: bool, **options: Any) -> Any:
+            return handler(*args, limit=None if all else limit, **options)
+
+        return run
+
+    return stack(
+        click.option(
+            "--limit", type=click.IntRange(1), metavar="N", default=default, show_default=True, help="Show at most N."
+        ),
+        click.option("--all", is_flag=True, help="Lift the limit."),
+        merged,
+    )
+
+
+def pass_graph(handler: Handler) -> Handler:
+    """Adds `--vault` and `--json`, and calls `handler(graph, output, ...)`."""
+
+    @wraps(handler)
+    def run(vault: str | None, as_json: bool, **options: Any) -> Any:
+        from ..graph.graph import Graph
+
+        with Output(as_json) as output, Graph.open(vault, progress=output.progress) as graph:
+            output.graph = graph
+            return handler(graph, output, **options)
+
+    return stack(vault_folder, as_json)(run)
+
+
+def pass_vault(handler: Handler) -> Handler:
+    """Adds `--vault` and `--json`, and calls `handler(vault, output, ...)`. A `folder` argument stands for `--vault`."""
+
+    @wraps(handler)
+    def run(vault: str | None, as_json: bool, folder: str | None = None, new: bool = False, **options: Any) -> Any:
+        from ..graph.home import named_folder
+        from ..ingest.vault import Vault
+
+        with (
+            Output(as_json) as output,
+            Vault(named_folder(folder or vault), new=new, progress=output.progress) as opened,
+        ):
+            return handler(opened, output, **options)
+
+    return stack(vault_folder, as_json)(run)

@@ -1,0 +1,59 @@
+"""Progress on stderr: a bar in a terminal, and now and then a line elsewhere. A quick task shows nothing."""
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+PATIENCE = 0.4
+LINE_EVERY = 10
+
+
+class Meter:
+    """A `Progress` callback that shows one task at a time."""
+
+    def __init__(self) -> None:
+        self._began: dict[str, float] = {}
+        self._next_line: dict[str, float] = {}
+        self._bar: tuple[str, Progress] | None = None
+
+    def __call__(self, task: str, done: int, total: int | None) -> None:
+        now = time.monotonic()
+        elapsed = now - self._began.setdefault(task, now)
+        if done == total:
+            del self._began[task]
+            self._next_line.pop(task, None)
+            self.close()
+        elif total is None or elapsed > PATIENCE:
+            if sys.stderr.isatty():
+                self._draw(task, done, total)
+            elif now >= self._next_line.get(task, 0):
+                self._next_line[task] = now + LINE_EVERY
+                left = (
+                    f": {done / total:.0%}, about {elapsed * (total - done) / done:.0f} s left"
+                    if total and done
+                    else ""
+                )
+                click.echo(task + left, err=True)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar[1].stop()
+        self._bar = None
+
+    def _draw(self, task: str, done: int, total: int | None) -> None:
+        if not self._bar or self._bar[0] != task:
+            from rich.console import Console
+            from rich.markup import escape
+            from rich.progress import Progress
+
+            self.close()
+            self._bar = task, Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self._bar[1].add_task(escape(task), total=total, completed=done)
+            self._bar[1].start()
+        bar = self._bar[1]
+        bar.update(bar.task_ids[0], completed=done, total=total)

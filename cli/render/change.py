@@ -1,0 +1,74 @@
+"""Histories, diffs and changes."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from msgspec import json
+
+from ...graph.results import Changes, Diff, FieldChanges, History
+from .text import bold, clean, dim, inert, lines, listing, marks, path, table, tint
+
+COLOURS = {"added": "green", "changed": "yellow", "renamed": "blue", "deleted": "red"}
+
+
+@lines.register
+def _history(history: History) -> Iterator[str]:
+    if history.layers:
+        yield path(history.path) + (f"  {clean(history.field)}" if history.field else "")
+    rows = [
+        (
+            f"@{layer.number}",
+            _time(layer.recorded_at),
+            bold(_value(layer.value)) if history.field else tint(layer.change, COLOURS[layer.change]),
+            dim((layer.commit or "")[:8]),
+            " ".join(
+                filter(
+                    None,
+                    [
+                        clean(layer.reason or ""),
+                        dim(f"(at {clean(layer.path)})" if layer.path != history.path else ""),
+                        tint("[pruned]" if layer.pruned else "", "yellow"),
+                    ],
+                )
+            ),
+        )
+        for layer in history.layers
+    ]
+    yield from table(rows, "  ")
+
+
+@lines.register
+def _diff(diff: Diff) -> Iterator[str]:
+    for key, change in diff.fields.items():
+        yield f"{bold(clean(key))}: {_value(change.from_)} → {_value(change.to)}"
+    if diff.fields:
+        yield ""
+    for line in map(inert, diff.diff.split("\n")[:-1]):
+        colour = {"+": "green", "-": "red", "@": "cyan"}.get(line[:1])
+        yield tint(line, colour) if colour else line
+
+
+@lines.register
+def _changes(changes: Changes) -> Iterator[str]:
+    for kind, colour in COLOURS.items():
+        if refs := getattr(changes, kind):
+            yield tint(f"{kind.capitalize()} ({len(refs):,})", colour)
+            yield from listing(refs, "  ")
+
+
+@lines.register
+def _field_changes(found: FieldChanges) -> Iterator[str]:
+    return table(
+        [
+            (_time(c.at), path(c.path), f"{_value(c.from_)} → {bold(_value(c.to))}", clean(c.reason or ""), marks(c))
+            for c in found.changes
+        ]
+    )
+
+
+def _time(moment: datetime) -> str:
+    return dim(f"{moment:%Y-%m-%d %H:%M}Z")
+
+
+def _value(value: object) -> str:
+    return "(none)" if value is None else clean(value if isinstance(value, str) else json.encode(value).decode())

@@ -1,0 +1,105 @@
+"""The pieces that all rendering is made of. Users' text passes through `clean`, so it can only ever be text."""
+
+import re
+import shutil
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import singledispatch
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from ...graph.results import Ref
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@singledispatch
+def lines(result: object) -> Iterable[str]:
+    raise TypeError(f"Nothing renders a {type(result).__name__}")
+
+
+def inert(text: str) -> str:
+    """With control characters spelled out."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def clean(value: object) -> str:
+    """As one inert line."""
+    return inert(" ".join(str(value).split()))
+
+
+def bold(text: str) -> str:
+    return click.style(text, bold=True) if text else ""
+
+
+def dim(text: str) -> str:
+    return click.style(text, dim=True) if text else ""
+
+
+def tint(text: str, colour: str) -> str:
+    return click.style(text, fg=colour) if text else ""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def columns() -> int:
+    """The terminal's width. Lines for a pipe are never wrapped."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+
+
+def width(text: str) -> int:
+    text = click.unstyle(text)
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+
+
+def flow(parts: Iterable[str], first: str = "", rest: str = "", gap: str = "  ") -> Iterator[str]:
+    """Parts on one line after `first`, going on to lines that start with `rest` where the terminal is too narrow."""
+    line, bare, room = first, True, columns()
+    for part in filter(None, parts):
+        if not bare and width(line + gap + part) > room:
+            yield line.rstrip()
+            line, bare = rest, True
+        line += part if bare else gap + part
+        bare = False
+    yield line.rstrip()
+
+
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
+    """Columns padded to their widest cell, unless the terminal is too narrow for that."""
+    widths = [min(max(map(width, column)), 60) for column in zip(*rows, strict=True)]
+    aligned = len(indent) + sum(widths) + 2 * len(widths) <= columns() + 2
+    for row in rows:
+        padded = (cell + " " * (wide - width(cell)) for cell, wide in zip(row, widths, strict=True))
+        yield from flow(padded if aligned else row, indent, indent + "    ")
+
+
+def day(ref: "Ref") -> str:
+    return dim((ref.date or "undated")[:10])
+
+
+def path(text: str) -> str:
+    return tint(clean(text), "cyan")
+
+
+def marks(ref: "Ref") -> str:
+    """What must be said of a note wherever it appears."""
+    said = [f"superseded by {', '.join(ref.superseded_by)}"] if ref.superseded_by else []
+    said += ["pruned"] if ref.pruned else []
+    said += ["changed since"] if getattr(ref, "changed_since", None) else []
+    return tint(clean(f"[{'; '.join(said)}]"), "yellow") if said else ""
+
+
+def cite(ref: "Ref") -> list[str]:
+    """A note on a line of its own."""
+    return [bold(clean(ref.title)), path(ref.path), day(ref) if ref.date else "", marks(ref)]
+
+
+def listing(refs: Sequence["Ref"], indent: str = "") -> Iterator[str]:
+    return table([(day(ref), path(ref.path), clean(ref.title), marks(ref)) for ref in refs], indent)

@@ -1,0 +1,2 @@
+// The functions that plugins have added to the server.
+SHOW USER DEFINED FUNCTIONS YIELD name

@@ -1,0 +1,7 @@
+// Gives layers a new text, keeping their times and their reasons.
+// $rows: the properties that come from the text
+UNWIND $rows AS row
+MATCH (layer:Layer {id: row.id})
+WITH layer, row, layer {.valid_from, .valid_to, .recorded_at, .change, .reason, .commit} AS kept
+SET layer = row
+SET layer += kept

@@ -1,0 +1,300 @@
+"""`Graph`: every question. It only reads, and needs no folder."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, Unpack, get_args, overload
+
+from .address import Address, outside_address
+from .connection import Connection
+from .errors import RefusedError, UsageError
+from .filters import Filters, Order, Time
+from .home import Home, find_home, home_around, named_folder
+from .progress import Progress, silent
+from .questions import causes, change, health, notes, stale, state
+from .questions.briefing import four_bytes
+from .questions.context import context
+from .questions.notes import By
+from .reading import Reading
+from .results import (
+    Changes,
+    Check,
+    Context,
+    Diff,
+    FieldChanges,
+    FullNote,
+    GroupList,
+    History,
+    NoteList,
+    Route,
+    Search,
+    Server,
+    Stale,
+    State,
+    Status,
+    Timeline,
+    Walk,
+)
+from .search import Level, Mode, SearchOrder, search
+
+if TYPE_CHECKING:
+    from .evals import Evaluation
+    from .evals.cases import Source
+
+
+class Graph:
+    """One vault's graph. A `limit` of None means no limit. It may be shared between threads."""
+
+    def __init__(self, connection: Connection, home: Home | None = None) -> None:
+        self.connection = connection
+        self.home = home
+
+    @classmethod
+    def open(cls, vault: str | os.PathLike[str] | Address | None = None, *, progress: Progress = silent) -> Self:
+        """The graph of a vault's folder, or at a server's address; with neither, the one that the CLI would choose."""
+        if isinstance(vault, Address):
+            return cls(Connection(vault))
+        if outside := outside_address():
+            named = named_folder(vault)
+            return cls(Connection(outside), home_around(named or Path.cwd()))
+        home = find_home(vault)
+        return cls(home.connect(progress), home)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def reading(self, **filters: Unpack[Filters]) -> Reading:
+        """The view that every question starts from."""
+        reading = Reading(self.connection, filters)
+        if not self.connection.local and self.home and self.home.id not in (None, reading.vault.id):
+            raise RefusedError(
+                f"This database holds the vault from {reading.vault.source}, not {self.home.label}; check BACKSTORY_NEO4J_URI."
+            )
+        return reading
+
+    # Finding
+
+    def search(
+        self,
+        query: str = "",
+        *,
+        mode: Mode = "hybrid",
+        level: Level = "note",
+        order: SearchOrder = "score",
+        limit: int | None = 10,
+        all_time: bool = False,
+        rerank: bool = False,
+        vector: Sequence[float] | None = None,
+        **filters: Unpack[Filters],
+    ) -> Search:
+        """Find notes by meaning and by keyword, or by the caller's own `vector`."""
+        reading = self.reading(**filters)
+        return search(
+            reading,
+            query,
+            mode=mode,
+            level=level,
+            order=order,
+            limit=limit,
+            all_time=all_time,
+            rerank=rerank,
+            vector=vector,
+        )
+
+    def get_note(self, note: str, *, as_of: Time = None) -> FullNote:
+        """A note's text, header and links."""
+        return notes.get_note(self.reading(as_of=as_of), note)
+
+    def list_notes(
+        self, *, order: Order = "date", limit: int | None = 20, offset: int = 0, **filters: Unpack[Filters]
+    ) -> NoteList:
+        """The notes that pass the filters, newest first."""
+        _require("order", order, get_args(Order))
+        if offset < 0:
+            raise UsageError("The offset must be 0 or more.")
+        return notes.list_notes(self.reading(**filters), order, _count(limit), offset)
+
+    def list_entities(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
+        """The entities of the notes that pass the filters, the largest first."""
+        return notes.list_groups(self.reading(**filters), "entity", _count(limit))
+
+    def list_episodes(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
+        """Their episodes."""
+        return notes.list_groups(self.reading(**filters), "episode", _count(limit))
+
+    def list_chains(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
+        """Their causal chains."""
+        return notes.list_groups(self.reading(**filters), "chain", _count(limit))
+
+    def list_projects(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
+        """Their projects."""
+        return notes.list_groups(self.reading(**filters), "project", _count(limit))
+
+    def list_tags(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
+        """Their tags."""
+        return notes.list_groups(self.reading(**filters), "tag", _count(limit))
+
+    def timeline(self, *, by: By = "month", limit: int | None = None, **filters: Unpack[Filters]) -> Timeline:
+        """The notes that pass the filters, oldest first, in periods."""
+        _require("period", by, get_args(By))
+        return notes.timeline(self.reading(**filters), by, _count(limit))
+
+    # Cause
+
+    def why(
+        self,
+        note: str,
+        *,
+        depth: int | None = None,
+        links: bool = False,
+        then: bool = False,
+        limit: int | None = 200,
+        as_of: Time = None,
+    ) -> Walk:
+        """What led to a note. With `then`, the causes as they read when it last gained one."""
+        reading = self.reading(as_of=as_of)
+        return causes.walk(reading, "why", note, depth=_count(depth), links=links, limit=_count(limit), then=then)
+
+    def after(
+        self, note: str, *, depth: int | None = None, links: bool = False, limit: int | None = 200, as_of: Time = None
+    ) -> Walk:
+        """What followed from a note."""
+        return causes.walk(
+            self.reading(as_of=as_of), "after", note, depth=_count(depth), links=links, limit=_count(limit)
+        )
+
+    def path(self, start: str, end: str, *, links: bool = False, as_of: Time = None) -> Route:
+        """The shortest causal route between two notes, whichever way it runs, cause first."""
+        return causes.path(self.reading(as_of=as_of), start, end, links=links)
+
+    def chain(self, chain: str, *, as_of: Time = None) -> Route:
+        """A causal chain's notes, in causal order."""
+        return causes.chain(self.reading(chain=chain, as_of=as_of))
+
+    def stale(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> Stale:
+        """Notes with a cause that was rewritten, superseded or deleted since they were written."""
+        return stale.stale(self.reading(**filters), _count(limit))
+
+    # Change
+
+    def history(
+        self,
+        note: str,
+        *,
+        field: str | None = None,
+        embeddings: bool = False,
+        limit: int | None = None,
+        as_of: Time = None,
+    ) -> History:
+        """A note's layers, newest first. With `field`, only those where that value changed."""
+        return change.history(self.reading(as_of=as_of), note, field, _count(limit), embeddings)
+
+    def diff(self, note: str, from_: Time | int = None, to: Time | int = None, *, as_of: Time = None) -> Diff:
+        """How a note differs between two layers or moments; by default, its last change."""
+        return change.diff(self.reading(as_of=as_of), note, from_, to)
+
+    @overload
+    def changes(
+        self,
+        *,
+        from_: Time = ...,
+        to: Time = ...,
+        field: None = ...,
+        limit: int | None = ...,
+        **filters: Unpack[Filters],
+    ) -> Changes: ...
+
+    @overload
+    def changes(
+        self, *, from_: Time = ..., to: Time = ..., field: str, limit: int | None = ..., **filters: Unpack[Filters]
+    ) -> FieldChanges: ...
+
+    def changes(
+        self,
+        *,
+        from_: Time = None,
+        to: Time = None,
+        field: str | None = None,
+        limit: int | None = None,
+        **filters: Unpack[Filters],
+    ) -> Changes | FieldChanges:
+        """What the vault learned and unlearned in a time. With `field`, each change of that value."""
+        if field:
+            return change.field_changes(self.reading(**filters), field, from_, to, _count(limit))
+        return change.changes(self.reading(**filters), from_, to, _count(limit))
+
+    # State
+
+    def state(self, *, limit: int | None = 50, **filters: Unpack[Filters]) -> State:
+        """The latest snapshots, and the notes that they do not cover."""
+        return state.state(self.reading(**filters), _count(limit))
+
+    def context(
+        self,
+        query: str | None = None,
+        *,
+        budget: int = 4000,
+        count_tokens: Callable[[str], int] = four_bytes,
+        **filters: Unpack[Filters],
+    ) -> Context:
+        """A cited briefing on a query, or on the present state, within `budget` tokens."""
+        return context(self.reading(**filters), query, budget, count_tokens)
+
+    # Health
+
+    def check(self) -> Check:
+        """What is wrong in the notes as last indexed."""
+        return health.check(self.reading())
+
+    def eval(
+        self,
+        cases: "Source",
+        *,
+        k: int = 5,
+        mode: Mode = "hybrid",
+        level: Level = "note",
+        all_time: bool = False,
+        rerank: bool = False,
+        progress: Progress = silent,
+        **filters: Unpack[Filters],
+    ) -> "Evaluation":
+        """Score the answers to an eval set: a file, or its cases as dictionaries."""
+        from .evals import evaluate
+
+        options = {"mode": mode, "level": level, "all_time": all_time, "rerank": rerank}
+        return evaluate(self, cases, k, options, filters, progress)
+
+    def status(self) -> Status:
+        """The vault's size and its server. This starts no server."""
+        return health.status(self.connection, self.home)
+
+    def server_start(self) -> Server:
+        """Start the local server, as any question would."""
+        self.connection.close()
+        self.connection.read("vault/totals")
+        return health.server_status(self.connection, self.home)
+
+    def server_stop(self) -> Server:
+        """Stop the local server."""
+        if not (self.home and self.connection.local):
+            raise UsageError("This is an outside server, which is not Backstory's to stop; unset BACKSTORY_NEO4J_URI.")
+        self.connection.close()
+        self.home.server.stop()
+        return health.server_status(self.connection, self.home)
+
+
+def _count(number: int | None) -> int | None:
+    if number is not None and not 0 < number < 2**31:
+        raise UsageError(f"A limit or depth must be a positive number under two billion, not {number}.")
+    return number
+
+
+def _require(what: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise UsageError(f"There is no {what} {value!r}; choose from {', '.join(choices)}.")

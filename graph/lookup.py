@@ -1,0 +1,115 @@
+"""Which note a command's NOTE argument means."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from .criteria import vault_path
+from .errors import NotFoundError, UsageError
+from .info import native
+from .names import Names, file_name, is_note, name_keys, wanted_keys
+from .reading import Reading
+from .results import Hit, layer_id
+
+MAX_NAME = 4096
+
+
+class Found(Struct, frozen=True):
+    """A note, with the number of its last layer that has text at the moment. `path` is its latest."""
+
+    id: str
+    path: str
+    layer: int
+    deleted: bool = False
+    pinned: bool = False
+
+    @property
+    def layer_id(self) -> str:
+        return layer_id(self.id, self.layer)
+
+
+class _Candidate(Struct):
+    id: str
+    path: str
+    aliases: tuple[str, ...]
+    former_paths: tuple[str, ...]
+    names: tuple[str, ...]
+
+
+def find_note(reading: Reading, name: str, *, deleted: bool = False, exactly: bool = False) -> Found:
+    """`NOTE@3` rewinds the reading to that layer. `deleted` allows a note that is gone; `exactly` refuses namesakes."""
+    if found := _look_up(reading, name, deleted, exactly):
+        return found
+    raise _unknown(reading, name)
+
+
+def enter(reading: Reading, text: str) -> tuple[str, Literal["name", "search"]]:
+    """The id of the note that `text` names or, if it is words that name none, of the best search hit."""
+    if found := _look_up(reading, text, deleted=False, exactly=False):
+        return found.id, "name"
+    if _looks_like_name(text):
+        raise _unknown(reading, text)
+    from .search import search
+
+    hits = search(reading, text, limit=1).results
+    if not (hits and isinstance(best := hits[0], Hit)):
+        raise NotFoundError(f"No note is called or mentions {text[:200]!r}; try other words.")
+    reading.notice(f"Starting from {best.path}, the best match for {text[:200]!r}.")
+    return best.id, "search"
+
+
+def _look_up(reading: Reading, name: str, deleted: bool, exactly: bool) -> Found | None:
+    name = name[:MAX_NAME].encode(errors="replace").decode().strip()
+    name, number = (pin[1], int(pin[2])) if (pin := re.fullmatch(r"(.+)@(\d{1,9})", name)) else (name, None)
+    path = vault_path(name.removeprefix("[[").removesuffix("]]"), reading.vault.source)
+    id = next((row["id"] for row in reading.ask("read/at_path", path=path)), None) or _by_name(reading, path, exactly)
+    if not id:
+        return None
+
+    [row] = reading.ask("read/standing", id=id, number=number)
+    if not row["layer"] and number is not None:
+        raise NotFoundError(f"{name} has no text at layer {number}; `backstory history {name}` lists its layers.")
+    if not row["layer"]:
+        raise NotFoundError(f"{name} did not exist yet at that time; try a later --as-of.")
+    if number is not None:
+        reading.rewind(native(row["recorded_at"]))
+    elif row["ended"] and not deleted:
+        raise NotFoundError(
+            f"{name} was deleted on {native(row['ended']):%Y-%m-%d}; ask with an earlier --as-of, or for {name}@{row['layer']}."
+        )
+    return Found(id, row["path"], row["layer"], deleted=bool(row["ended"]), pinned=number is not None)
+
+
+def _looks_like_name(text: str) -> bool:
+    """Whether an argument that names no note is a slip, as against words to search for."""
+    return is_note(text) or text.isdecimal() or bool(re.fullmatch(r"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]", text))
+
+
+def _by_name(reading: Reading, name: str, exactly: bool) -> str | None:
+    """By the names that notes had at the moment, then by today's, then among deleted notes."""
+    rows = reading.ask("read/named", keys=wanted_keys(name))
+    for when in ("then", "today", "gone"):
+        candidates = (
+            _Candidate(row["id"], path, tuple(aliases or ()), tuple(former), name_keys(path, aliases or (), former))
+            for row in rows
+            if row[when]
+            for path, aliases, former in [row[when]]
+        )
+        if found := Names(candidates).resolve(name):
+            if others := sorted({note.path for note in found} - {found[0].path})[:3]:
+                if exactly:
+                    raise UsageError(f"{name} could be {found[0].path} or {others[0]}; give its whole path.")
+                if when == "then":
+                    reading.notice(f"Took {name} to be {found[0].path}; it could also be {', '.join(others)}.")
+            return found[0].id
+    return None
+
+
+def _unknown(reading: Reading, name: str) -> NotFoundError:
+    from difflib import get_close_matches
+
+    paths = {file_name(path): path for path in reading.ask("read/paths")[0]["paths"]}
+    nearest = [paths[key] for key in get_close_matches(file_name(name[:200]), paths)]
+    cure = f"did you mean {' or '.join(nearest)}?" if nearest else "`backstory search` finds notes by their words."
+    return NotFoundError(f"There is no note {name[:200]}; {cure}")

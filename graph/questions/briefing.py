@@ -1,0 +1,111 @@
+"""Fits notes into a budget of tokens. There is no query here: it is given the notes and their texts."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..results import Ref, Role
+
+Counter = Callable[[str], int]
+
+LEAST = 70  # tokens: with less of its text than this, a note says nothing
+GAP = "\n[…]\n"
+
+
+def four_bytes(text: str) -> int:
+    return -(-len(text.encode()) // 4)
+
+
+@dataclass(eq=False)
+class Entry:
+    """A note in the briefing. `passages` are its best parts, best first, and `text` is what is shown of its `body`."""
+
+    ref: Ref
+    role: Role
+    body: str
+    facts: str
+    passages: list[str] = field(default_factory=list)
+    covers: list[str] = field(default_factory=list)
+    text: str = ""
+
+    def __post_init__(self) -> None:
+        self.text = self.body
+
+    @property
+    def cut(self) -> bool:
+        return self.text != self.body
+
+    def render(self, text: str | None = None) -> str:
+        ref = self.ref
+        about = [ref.path, ref.date and ref.date[:10], self.facts]
+        about += [f"superseded by {path}" for path in ref.superseded_by]
+        about += [f"stands in for {len(self.covers)} notes"] if self.covers else []
+        return (
+            f"## {ref.title}\n({'; '.join(filter(None, about))})\n{self.text if text is None else text}".rstrip()
+            + "\n\n"
+        )
+
+
+def in_time_order(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.ref.date is None, entry.ref.date or "", entry.ref.path))
+
+
+def compose(entries: list[Entry]) -> str:
+    return "".join(entry.render() for entry in in_time_order(entries)).removesuffix("\n")
+
+
+def shrink(entries: list[Entry], budget: int, count: Counter) -> list[Entry]:
+    """Keep as many entries as can say something, the first ones first, and share the budget among them."""
+    whole = [count(entry.render()) for entry in entries]
+    kept: list[int] = []
+    floors: dict[int, int] = {}
+    for at, entry in enumerate(entries):
+        floors[at] = min(whole[at], count(entry.render("")) + LEAST * _weight(entry))
+        if not kept or sum(floors[other] for other in kept) + floors[at] <= budget:
+            kept.append(at)
+
+    # The notes that need least are served first, so that what they leave goes to the rest.
+    spare = budget - sum(floors[at] for at in kept)
+    waiting = sorted(kept, key=lambda at: (whole[at] - floors[at]) / _weight(entries[at]))
+    for turn, at in enumerate(waiting):
+        share = spare * _weight(entries[at]) // sum(_weight(entries[other]) for other in waiting[turn:])
+        if whole[at] > floors[at] + share:
+            entries[at].text = _excerpt(entries[at], floors[at] + share, count)
+        spare -= count(entries[at].render()) - floors[at]
+
+    fitted = [entries[at] for at in kept]
+    while fitted and count(compose(fitted)) > budget:  # a caller's counter need not add up
+        fitted.pop()
+    return fitted
+
+
+def _weight(entry: Entry) -> int:
+    return 1 if entry.role in ("cause", "recent") else 2
+
+
+def _excerpt(entry: Entry, allowance: int, count: Counter) -> str:
+    """The best passages that fit, in the note's own order, or else as much of the best one as does."""
+
+    def joined(parts: list[str]) -> str:
+        return GAP.join(sorted(parts, key=entry.body.find)) + " […]"
+
+    def size(parts: list[str]) -> int:
+        return count(entry.render(joined(parts)))
+
+    passages = [passage for passage in entry.passages if passage in entry.body] or [entry.body]
+    chosen: list[str] = []
+    for passage in passages:
+        if size([*chosen, passage]) <= allowance:
+            chosen.append(passage)
+        elif not chosen:
+            length = bisect_right(range(len(passage)), allowance, key=lambda end: size([passage[: end + 1]]))
+            return joined([_to_a_stop(passage[:length])])
+    return joined(chosen)
+
+
+def _to_a_stop(text: str) -> str:
+    """Back to the end of a sentence, or of a word, if that loses little."""
+    for marks in ((". ", ".\n", "。"), (" ", "\n")):
+        if (end := max(map(text.rfind, marks))) > len(text) * 0.6:
+            return text[: end + 1].rstrip()
+    return text

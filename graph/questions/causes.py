@@ -1,0 +1,118 @@
+"""What led to this, and what came of it: `why`, `after`, `path` and `chain`."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import pairwise
+from typing import Literal
+
+from msgspec import structs
+
+from ..info import native
+from ..lookup import enter
+from ..reading import Reading
+from ..results import Edge, Ref, Route, Step, Walk
+from ..vocabulary import ever
+from .ordering import causes_first, cycles
+
+Direction = Literal["why", "after"]
+
+
+def walk(
+    reading: Reading,
+    direction: Direction,
+    note: str,
+    *,
+    depth: int | None,
+    links: bool,
+    limit: int | None,
+    then: bool = False,
+) -> Walk:
+    start, matched_by = enter(reading, note)
+    present = reading.moment
+    if then:
+        reading.rewind(native(reading.ask("walk/then", id=start)[0]["moment"]))
+    [reach] = reading.ask(f"walk/{direction}", ids=[start], types=_types(links), depth=depth, limit=limit)
+    depths = {start: {"depth": 0}} | {id: {"depth": steps} for id, steps in reach["found"]}
+    found = reading.refs(Step, depths, depths)
+    if then:
+        found = _with_changes(reading, found, present)
+    route = _route(reading, found, links)
+    notes = [step for step in route.notes if isinstance(step, Step) and step.id != start]
+    missing = [row["name"] for row in reading.ask("walk/missing", ids=list(depths))] if direction == "why" else []
+
+    plain_links = []
+    if not notes and not links:
+        [near] = reading.ask("read/links", id=start, types=ever("LINKS_TO"))
+        plain_links = reading.refs(Ref, (id for id, _ in near["links" if direction == "why" else "backlinks"][:limit]))
+    if not notes and not missing:
+        nothing = f"{found[0].path} follows nothing" if direction == "why" else f"Nothing follows {found[0].path}"
+        cure = (
+            "--links walks its plain links" if plain_links else "a `follows:` field in a note's header names its causes"
+        )
+        reading.notice(f"{nothing}; {cure}.")
+    reading.cut_short(len(notes), reach["total"])
+    return Walk(
+        note=Ref(**{name: getattr(found[0], name) for name in Ref.__struct_fields__}),
+        direction=direction,
+        as_of=reading.as_of,
+        matched_by=matched_by,
+        notes=notes,
+        edges=route.edges,
+        cycles=route.cycles,
+        missing=missing,
+        truncated=len(notes) < reach["total"],
+        links=plain_links,
+        notices=reading.notices,
+    )
+
+
+def path(reading: Reading, first: str, second: str, *, links: bool) -> Route:
+    ends = [enter(reading, first)[0], enter(reading, second)[0]]
+    if ends[0] == ends[1]:
+        return Route(notes=reading.refs(Ref, ends[:1]), edges=[], cycles=[], notices=reading.notices)
+    routes = [
+        row["ids"]
+        for effect, cause in (ends, ends[::-1])
+        for row in reading.ask("walk/path", effect=effect, cause=cause, types=_types(links))
+    ]
+    if not routes:
+        cure = "`why` shows what each rests on" if links else "try --links"
+        reading.notice(f"Neither note leads to the other; {cure}.")
+    notes = reading.refs(Ref, reversed(min(routes, key=len, default=[])))
+    steps = {(effect.path, cause.path) for cause, effect in pairwise(notes)}
+    edges = [edge for edge in _edges(reading, notes, links) if (edge.from_, edge.to) in steps]
+    return Route(notes=notes, edges=edges, cycles=[], notices=reading.notices)
+
+
+def chain(reading: Reading) -> Route:
+    return _route(reading, reading.refs(Ref, reading.select()[1]), links=False)
+
+
+def _route(reading: Reading, notes: Sequence[Ref], links: bool) -> Route:
+    """By `follows`, then by plain links if they were walked, then by date, then by path."""
+    edges = _edges(reading, notes, links)
+    causal = [(edge.from_, edge.to) for edge in edges if edge.type == "FOLLOWS"]
+    by_path = {note.path: note for note in notes}
+    order = [row["path"] for row in reading.ask("walk/by_date", ids=[note.layer_id for note in notes])]
+    if links:
+        order = causes_first(order, ((edge.from_, edge.to) for edge in edges))
+    ordered = [by_path[path] for path in causes_first(order, causal)]
+    return Route(notes=ordered, edges=edges, cycles=cycles(causal), notices=reading.notices)
+
+
+def _edges(reading: Reading, notes: Sequence[Ref], links: bool) -> list[Edge]:
+    """One edge a pair: a plain link beside a causal one adds nothing."""
+    paths = {note.id: note.path for note in notes}
+    [row] = reading.ask("walk/edges", ids=list(paths), types=_types(links))
+    pairs = sorted((paths[effect], paths[cause], causal) for effect, cause, causal in row["edges"])
+    return [Edge(from_=effect, to=cause, type="FOLLOWS" if causal else "LINKS_TO") for effect, cause, causal in pairs]
+
+
+def _with_changes(reading: Reading, steps: list[Step], present: datetime) -> list[Step]:
+    [row] = reading.ask("walk/unchanged", ids=[step.layer_id for step in steps], moment=present)
+    unchanged = set(row["ids"])
+    return [structs.replace(step, changed_since=step.layer_id not in unchanged) for step in steps]
+
+
+def _types(links: bool) -> list[str]:
+    return ever("FOLLOWS", "LINKS_TO") if links else ever("FOLLOWS")

@@ -1,0 +1,140 @@
+"""How the vault changed: `history`, `diff` and `changes`."""
+
+import difflib
+from datetime import date, datetime
+from typing import Any
+
+from msgspec import json, structs
+
+from ..connection import Row
+from ..errors import NotFoundError, UsageError
+from ..filters import Time
+from ..info import native, natives
+from ..lookup import find_note
+from ..reading import Reading
+from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, Ref, layer_id
+from ..slugs import field_key
+from ..vocabulary import DAWN
+
+
+def history(reading: Reading, name: str, field: str | None, limit: int | None, embeddings: bool) -> History:
+    found = find_note(reading, name, deleted=True)
+    rows = reading.ask("time/history", id=found.id)
+    layers: list[Layer] = []
+    for row in rows:
+        attributes = _fields(row.pop("fields"))
+        value = attributes.get(field_key(field)) if field else None
+        if not field or (not row["pruned"] and value != (layers[-1].value if layers else None)):
+            layers.append(Layer(**natives(row), attributes=attributes, value=value))
+    if field and not layers:
+        known = sorted(
+            {key for row in reading.layers([found.layer_id], "fields").values() for key in _fields(row["fields"])}
+        )
+        reading.notice(
+            f"No layer has a field {field!r}; "
+            + (f"the note has {', '.join(known)}." if known else "it has no header.")
+        )
+    if any(row["pruned"] for row in rows):
+        reading.notice("Some layers were pruned: only their times, paths and reasons are left.")
+    shown = layers[::-1][:limit]
+    if embeddings:
+        vectors = {
+            row["id"]: row["vector"] for row in reading.ask("time/embeddings", ids=[layer.id for layer in shown])
+        }
+        shown = [structs.replace(layer, embedding=vectors.get(layer.id)) for layer in shown]
+    reading.cut_short(len(shown), len(layers), "layers")
+    return History(path=rows[-1]["path"], field=field, layers=shown, notices=reading.notices)
+
+
+def diff(reading: Reading, name: str, start: Time | int, end: Time | int) -> Diff:
+    found = find_note(reading, name, deleted=True)
+    rows = reading.ask("time/history", id=found.id)
+    last = _number(reading, rows, end) if end is not None else len(rows)
+    first = _number(reading, rows, start) if start is not None else max(last - 1, 0)
+    ids = [layer_id(found.id, first), layer_id(found.id, last)]
+    layers = reading.layers(ids, "path", "header", "body", "fields", "pruned")
+    old, new = (layers.get(id, {}) for id in ids)
+    if old.get("pruned") or new.get("pruned"):
+        raise NotFoundError(f"Layer {first if old.get('pruned') else last} of {name} was pruned; compare later ones.")
+
+    before, after = _fields(old.get("fields")), _fields(new.get("fields"))
+    fields = {
+        key: FieldDiff(from_=before.get(key), to=after.get(key))
+        for key in before | after
+        if before.get(key) != after.get(key)
+    }
+    source, target = [
+        f"{layer['path']}@{number}" if layer else "/dev/null" for layer, number in ((old, first), (new, last))
+    ]
+    text = "".join(f"{line}\n" for line in difflib.unified_diff(_lines(old), _lines(new), source, target, lineterm=""))
+    if not text:
+        moved = f", but moved from {old['path']} to {new['path']}" if old and new and old["path"] != new["path"] else ""
+        reading.notice(f"Layers {first} and {last} have the same lines{moved}.")
+    return Diff(path=rows[-1]["path"], from_=first, to=last, fields=fields, diff=text, notices=reading.notices)
+
+
+def _number(reading: Reading, layers: list[Row], given: str | date | int) -> int:
+    """A layer's number, or that of the layer current at a moment. `2022` is a year unless the note has so many layers."""
+    if isinstance(given, int) or (isinstance(given, str) and given.isdecimal() and len(given) < 7):
+        if 0 <= int(given) <= len(layers):
+            return int(given)
+        if len(str(given)) < 4 or isinstance(given, int):
+            raise NotFoundError(f"There is no layer {given}; the note has {len(layers)}.")
+    moment = reading.instant(given, "diff")
+    return sum(native(layer["valid_from"]) <= moment for layer in layers)
+
+
+def _lines(layer: Row) -> list[str]:
+    text = (layer.get("header") or "") + (layer.get("body") or "")
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def changes(reading: Reading, start: Time, end: Time, limit: int | None) -> Changes:
+    """The net change: a note that came and went, or changed and changed back, is in no list."""
+    rows = reading.ask("time/changes", since=_window(reading, start, end))
+    kinds = {row["id"]: row["change"] for row in rows}
+    total, ids = reading.select("path", among=list(kinds), limit=limit)
+    lists: dict[str, list[Ref]] = {"added": [], "changed": [], "renamed": [], "deleted": []}
+    for ref in reading.refs(Ref, ids):
+        lists[kinds[ref.layer_id]].append(ref)
+    _explain(reading, len(ids), total)
+    return Changes(**lists, notices=reading.notices)
+
+
+def field_changes(reading: Reading, field: str, start: Time, end: Time, limit: int | None) -> FieldChanges:
+    key = field_key(field)
+    ids = [
+        row["id"] for row in reading.ask("time/field_changes", since=_window(reading, start, end), key=f"attr_{key}")
+    ]
+    passing = set(reading.select(among=ids)[1]) if reading.filtered else set(ids)
+    extras = {
+        row["id"]: {
+            "at": native(row["at"]),
+            "from_": _fields(row["before"]).get(key),
+            "to": _fields(row["after"]).get(key),
+            "reason": row["reason"],
+        }
+        for row in reading.ask("time/transitions", ids=[id for id in ids if id in passing][:limit])
+    }
+    _explain(reading, len(extras), len(passing))
+    return FieldChanges(changes=reading.refs(FieldChange, extras, extras), notices=reading.notices)
+
+
+def _window(reading: Reading, start: Time, end: Time) -> datetime:
+    """Rewinds the reading to the window's end, and returns its start."""
+    since = DAWN if start is None else reading.instant(start, "--from", start=True)
+    if end is not None:
+        if (until := reading.instant(end, "--to")) < since:
+            raise UsageError(f"--from {start} is after --to {end}; swap them.")
+        reading.rewind(until)
+    return since
+
+
+def _explain(reading: Reading, shown: int, total: int) -> None:
+    if not total:
+        reading.notice("No such change was recorded in that time; try a wider --from and --to, or fewer filters.")
+    reading.cut_short(shown, total, "changes")
+
+
+def _fields(stored: str | None) -> dict[str, Any]:
+    return json.decode(stored or "{}", type=dict[str, Any])

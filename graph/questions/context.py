@@ -1,0 +1,108 @@
+"""`context`: a cited briefing that never exceeds its budget."""
+
+import re
+
+from msgspec import json
+from msgspec.structs import asdict
+
+from ..errors import UsageError
+from ..reading import Reading
+from ..results import Cited, Context, Ref, Role
+from ..search import best_passages
+from ..vocabulary import ever
+from .briefing import Counter, Entry, compose, in_time_order, shrink
+from .state import coverage, state
+
+TOKENS_A_HIT = 400
+
+
+def context(reading: Reading, query: str | None, budget: int, count: Counter) -> Context:
+    if budget < 1:
+        raise UsageError("The budget must be 1 token or more.")
+    passages: dict[str, list[str]] = {}
+    roles: dict[str, Role]
+    beyond = 0
+    if query and query.strip():
+        passages = best_passages(reading, query, min(max(budget // TOKENS_A_HIT, 3), 25))
+        roles = dict.fromkeys(passages, "hit")
+    else:
+        said = len(reading.notices)
+        present = state(reading, min(max(budget // 20, 10), 500))
+        roles = {ref.id: "snapshot" for ref in present.snapshots}
+        roles.update((ref.id, "recent") for ref in present.notes)
+        beyond = present.total - len(present.notes)
+        if roles:
+            del reading.notices[said:]  # what is left out is counted below
+
+    entries = _entries(reading, _widened(reading, roles), passages)
+    if count(compose(entries)) > budget:
+        entries = _summarized(reading, entries, budget, count)
+    wanted = len(entries)
+    if count(compose(entries)) > budget:
+        entries = shrink(entries, budget, count)
+
+    text = compose(entries)
+    if omitted := wanted - len(entries) + beyond:
+        reading.notice(f"{omitted:,} more did not fit; raise --budget to see them.")
+    notes = [Cited(**asdict(e.ref), role=e.role, covers=e.covers, cut=e.cut) for e in in_time_order(entries)]
+    return Context(text=text, tokens=count(text), notes=notes, omitted=omitted, notices=reading.notices)
+
+
+def _widened(reading: Reading, roles: dict[str, Role]) -> dict[str, Role]:
+    """With the notes' causes, and whatever supersedes any of them. The order is that of importance."""
+
+    def reached(query: str, ids: list[str], type: str) -> list[str]:
+        [row] = reading.ask(query, ids=ids, types=ever(type), depth=None, limit=max(len(roles), 10) * 3)
+        return [id for id, _ in row["found"]]
+
+    causes = reached("walk/why", list(roles), "FOLLOWS")
+    successors = reached("walk/after", [*roles, *causes], "SUPERSEDES")
+    widened = dict(roles)
+    for id in successors:
+        widened.setdefault(id, "successor")
+    for id in causes:
+        widened.setdefault(id, "cause")
+    return widened
+
+
+def _entries(reading: Reading, roles: dict[str, Role], passages: dict[str, list[str]]) -> list[Entry]:
+    refs = reading.refs(Ref, roles)
+    layers = reading.layers((ref.layer_id for ref in refs), "body", "fields")
+    entries = []
+    for ref in refs:
+        layer = layers[ref.layer_id]
+        fields = json.decode(layer["fields"] or "{}")
+        facts = "; ".join(
+            f"{key}: {str(fields[key])[:200]}" for key in ("status", "confidence", "description") if fields.get(key)
+        )
+        body = _as_section(layer["body"] or "", ref.title)
+        parts = [_as_section(passage, ref.title) for passage in passages.get(ref.id, [])]
+        entries.append(Entry(ref, roles.get(ref.id) or roles[ref.layer_id], body, facts, list(filter(None, parts))))
+    return entries
+
+
+def _as_section(text: str, title: str) -> str:
+    """Without a heading that repeats the title, and with its other headings below the briefing's own."""
+    text = text.strip().removeprefix(f"# {title}\n").strip()
+    return re.sub(r"^## ", "### ", text, flags=re.M)
+
+
+def _summarized(reading: Reading, entries: list[Entry], budget: int, count: Counter) -> list[Entry]:
+    """Summaries take the place of the notes they cover, the oldest first, until all fits."""
+    covered = coverage(reading, None, [entry.ref.layer_id for entry in entries])
+    present = {entry.ref.layer_id: entry for entry in entries}
+    for candidate in _entries(reading, dict.fromkeys(covered, "summary"), {}):
+        id = candidate.ref.layer_id
+        if candidate.ref.superseded_by or (id in present and present[id] not in entries):
+            continue
+        summary = present.get(id, candidate)
+        replaced = [entry for entry in entries if entry.ref.layer_id in covered[id]]
+        if not replaced or (id not in present and count(summary.render()) >= count(compose(replaced))):
+            continue
+        summary.covers += [path for entry in replaced for path in (entry.ref.path, *entry.covers)]
+        summary.role = "snapshot" if summary.role == "snapshot" else "summary"
+        # It takes the rank of the most important note it replaces.
+        entries = list(dict.fromkeys(summary if entry in replaced else entry for entry in entries))
+        if count(compose(entries)) <= budget:
+            break
+    return entries

@@ -1,0 +1,47 @@
+"""`check` and `status`: what is wrong in the notes, and how the graph is doing."""
+
+from contextlib import suppress
+
+import msgspec
+from msgspec import json
+
+from ..connection import Connection
+from ..home import Home
+from ..reading import Reading
+from ..results import Check, Problem, Server, Status
+from .ordering import cycles
+
+
+def check(reading: Reading) -> Check:
+    """Errors first, then by kind, so that a list of them reads in groups."""
+    problems = json.decode(reading.vault.unreadable, type=list[Problem])
+    [row] = reading.ask("read/problems")
+    problems += [Problem(path=path, **flaw) for path, flaws in row["problems"] for flaw in json.decode(flaws)]
+    for first, *rest in cycles(map(tuple, row["follows"])):
+        others = ", ".join(rest[:5]) + (f" and {len(rest) - 5:,} more" if len(rest) > 5 else "")
+        message = f"it is in a cycle of causes with {others}" if rest else "it follows itself"
+        problems.append(Problem(path=first, line=None, severity="warning", code="cycle", message=message))
+    problems.sort(key=lambda problem: (problem.severity, problem.code, problem.path, problem.line or 0))
+    return Check(problems=problems, notices=reading.notices)
+
+
+def server_status(connection: Connection, home: Home | None) -> Server:
+    """A local server is not started for this; an outside one is asked, so that a failure says why."""
+    if not (home and connection.local):
+        return Server(running=True, bolt=connection.address.uri)
+    running = home.server.running()
+    return Server(running=True, pid=running.pid, bolt=running.bolt) if running else Server(running=False)
+
+
+def status(connection: Connection, home: Home | None) -> Status:
+    server = server_status(connection, home)
+    data = str(home.folder) if home else None
+    if home and not server.running:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            return Status(vault=home.label, **json.decode(home.totals.read_bytes()), data=data, server=server)
+        return Status(vault=home.label, data=data, server=server)
+    reading = Reading(connection, {})
+    [totals] = reading.ask("vault/totals")
+    return Status(
+        vault=home.label if home else reading.vault.source, **totals, data=data, server=server, notices=reading.notices
+    )

@@ -1,0 +1,39 @@
+"""`stale`: notes whose ground has moved since they were written."""
+
+from collections import Counter
+
+from msgspec.structs import asdict
+
+from ..connection import Row
+from ..reading import Reading
+from ..results import Ref, Shift, Stale, StaleNote
+
+
+def stale(reading: Reading, limit: int | None) -> Stale:
+    rows = reading.ask("time/stale", ids=reading.scope())
+    rewritten = {(row["then"], row["now"]) for row in rows if row["how"] == "rewritten"}
+    texts = reading.layers({id for pair in rewritten for id in pair}, "header", "body")
+    lines = {id: set(f"{text['header']}{text['body']}".split("\n")) for id, text in texts.items()}
+    length = {id: sum(map(len, held)) for id, held in lines.items()}
+    sizes = {(then, now): _size(lines[then], lines[now], max(length[then], length[now])) for then, now in rewritten}
+
+    causes = {ref.layer_id: ref for ref in reading.refs(Ref, {row["now"] for row in rows})}
+    because: dict[str, list[Shift]] = {}
+    for row in rows:
+        shift = Shift(**asdict(causes[row["now"]]), how=row["how"], size=sizes.get((row["then"], row["now"]), 1.0))
+        because.setdefault(row["layer"], []).append(shift)
+    extras: dict[str, Row] = {
+        id: {"because": sorted(shifts, key=lambda shift: (-shift.size, shift.path))} for id, shifts in because.items()
+    }
+    notes = sorted(reading.refs(StaleNote, extras, extras), key=lambda note: (-note.because[0].size, note.path))
+    if not notes:
+        reading.notice("No note has a cause that was rewritten, superseded or deleted since it was written.")
+    reading.cut_short(len(notes[:limit]), len(notes))
+    return Stale(notes=notes[:limit], notices=reading.notices)
+
+
+def _size(old: set[str], new: set[str], length: int) -> float:
+    """The share of the text that differs, counted by word within the lines that do."""
+    lost, gained = (Counter(" ".join(lines).split()) for lines in (old - new, new - old))
+    moved = max(sum((len(word) + 1) * count for word, count in side.items()) for side in (lost - gained, gained - lost))
+    return round(min(moved / max(length, 1), 0.999), 4)

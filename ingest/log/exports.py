@@ -1,0 +1,116 @@
+"""Export files: the log as JSON Lines, compressed if the name ends in `.zst`."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+import msgspec
+import zstandard
+from msgspec import structs
+
+from ...graph.errors import BackstoryError
+from ...graph.folders import replacing
+from ...graph.info import require_known_format
+from ...graph.names import is_note
+from ...graph.vocabulary import DAWN
+from ..notes import MAX_NOTE_BYTES
+from .records import Change, End, Entry, Header, Moment, Record, decode, line
+
+MAX_LINE = 7 * MAX_NOTE_BYTES  # JSON may spell one byte with six
+
+
+class BadExportError(BackstoryError):
+    """The file is not a whole export."""
+
+    code = "bad_export"
+
+
+def write_export(path: Path, header: Header, entries: Iterable[Entry]) -> int:
+    """Returns the number of layers written."""
+    layers = 0
+    with replacing(path) as file:
+        packer = zstandard.ZstdCompressor(write_checksum=True)
+        with packer.stream_writer(file, closefd=False) if path.suffix == ".zst" else nullcontext(file) as stream:
+            stream.write(line(header))
+            for entry in entries:
+                stream.write(line(entry))
+                layers += isinstance(entry, Change)
+            stream.write(line(End(layers=layers)))
+    return layers
+
+
+def read_export(path: Path) -> tuple[Header, Iterator[Entry]]:
+    """The entries are checked as they are read, so keep none of them until all are through."""
+    records = _records(path)
+    _, header = next(records, (0, None))
+    if not isinstance(header, Header):
+        raise BadExportError(f"{path} is not a Backstory export; make one with `backstory export`.")
+    return header, _checked(path, header, records)
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int = 0
+
+
+def _records(path: Path) -> Iterator[tuple[int, Record]]:
+    number = 0
+    with path.open("rb") as file:
+        packed = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+        stream = io.TextIOWrapper(packed if path.suffix == ".zst" else file, encoding="utf-8-sig")
+        try:
+            for number, text in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
+                if number == 1 and text.strip():
+                    require_known_format(msgspec.json.decode(text, type=_Versioned).format_version, str(path))
+                if text.strip():
+                    yield number, decode(text)
+        except (msgspec.DecodeError, UnicodeError, zstandard.ZstdError) as error:
+            raise BadExportError(
+                f"{path}, line {number or 1}, is not part of a UTF-8 Backstory export: {error}."
+            ) from error
+
+
+def _checked(path: Path, header: Header, records: Iterator[tuple[int, Record]]) -> Iterator[Entry]:
+    """Replay trusts the journal, so whatever would make it go wrong is stopped here."""
+    closed, opened, layers, ended = DAWN, None, 0, bool(header.lineage)
+    live: set[str] = set()
+    seen: set[str] = set()
+    present = datetime.now(UTC)
+    for number, record in records:
+        fault = None
+        if isinstance(record, End):
+            ended = True
+            if record.layers == layers:
+                continue
+            fault = f"counts {record.layers} layers, but {layers} came before it"
+        elif isinstance(record, Change):
+            record = structs.replace(record, at=record.at.astimezone(UTC))
+            if not closed < record.at == (opened or record.at):
+                fault = "is out of order"
+            elif not _inside(record.path):
+                fault = "has a path that is not a note's"
+            elif record.deletes and record.note not in live:
+                fault = "deletes a note that does not exist"
+            (live.discard if record.deletes else live.add)(record.note)
+            seen.add(record.note)
+            opened, layers = record.at, layers + 1
+        elif isinstance(record, Moment):
+            record = structs.replace(record, at=record.at.astimezone(UTC))
+            if not closed <= record.at == (opened or record.at):
+                fault = "is out of order"
+            elif record.at.year > present.year + 1:
+                fault = "is dated in the future"
+            closed, opened = record.at, None
+        elif getattr(record, "note", None) not in seen:
+            fault = "does not belong there"
+        if fault or not isinstance(record, Entry):
+            raise BadExportError(f"{path}, line {number}, {fault}; export it again.")
+        yield record
+    if opened or not ended:
+        raise BadExportError(f"{path} is cut short; export or copy it again.")
+
+
+def _inside(path: str) -> bool:
+    return is_note(path) and "\0" not in path and not path.startswith("/") and ".." not in PurePosixPath(path).parts

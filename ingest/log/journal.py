@@ -1,0 +1,155 @@
+"""The journal: the vault's log, on disk before any of it reaches the graph.
+
+It is JSON Lines in a series of checksummed zstd frames. The first frame holds the header and every other holds whole
+moments, so a write that is cut short leaves a torn frame and never half a moment.
+"""
+
+import os
+import shutil
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import zstandard
+from msgspec import structs
+
+from ...graph.folders import replacing
+from ...graph.info import require_known_format
+from .records import Entry, Header, Moment, Record, decode, line
+
+FRAME_BYTES = 8 << 20
+
+
+class Position(NamedTuple):
+    """The offset of a frame, and how many of its records lie behind."""
+
+    frame: int
+    skip: int = 0
+
+
+class TornError(Exception):
+    """The file ends in the middle of a frame."""
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.aside = path.with_name("set-aside")
+
+    @property
+    def end(self) -> Position:
+        return Position(self.path.stat().st_size)
+
+    def header(self) -> Header | None:
+        """None if there is no journal, or none that can be read."""
+        try:
+            with self.path.open("rb") as file:
+                [first] = _frame(file)
+        except FileNotFoundError:
+            return None
+        except (TornError, zstandard.ZstdError):
+            return None
+        header = decode(first)
+        assert isinstance(header, Header)
+        require_known_format(header.format_version, "This vault's journal")
+        return header
+
+    def read(self, start: Position | None = None) -> "Reader":
+        return Reader(self.path, start or Position(0))
+
+    def append(self, entries: Iterable[Entry]) -> None:
+        """Add whole moments, durably. If that fails, those already closed in a frame stay."""
+        with self.path.open("ab") as file:
+            start = file.tell()
+            try:
+                _write_frames(file, entries)
+                if file.tell() > start:
+                    file.flush()
+                    os.fsync(file.fileno())
+            except BaseException:
+                file.close()
+                self.mend(start)
+                raise
+
+    def rewrite(self, header: Header, entries: Iterable[Entry]) -> Header:
+        """Replace the journal with its next generation, all at once. `entries` may come from the present one."""
+        old = self.header()
+        lineage, generation = (old.lineage, old.generation + 1) if old else (os.urandom(8).hex(), 1)
+        header = structs.replace(header, lineage=lineage, generation=generation)
+        with replacing(self.path) as file:
+            _write_frames(file, [header])
+            _write_frames(file, entries)
+        return header
+
+    def mend(self, start: int = 0, *, keep_copy: bool = True) -> bool:
+        """Cut the file after its last sound frame, looking from `start` on. Says whether it was sound already."""
+        with self.path.open("r+b") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(start)
+            try:
+                while (start := file.tell()) < size:
+                    for _ in _frame(file):
+                        pass
+            except TornError:
+                pass
+            except zstandard.ZstdError:
+                if keep_copy:
+                    self.set_aside()  # sound frames may follow the damage
+            else:
+                return True
+            file.truncate(start)
+            return False
+
+    def set_aside(self) -> Path:
+        """Keep a copy of a journal that holds something its successor will not."""
+        self.aside.mkdir(exist_ok=True)
+        return Path(shutil.copy(self.path, self.aside / f"{time.time_ns()}-{self.path.name}"))
+
+
+class Reader:
+    """Yields entries. `position` is before the entry last yielded, until the next one is asked for."""
+
+    def __init__(self, path: Path, start: Position) -> None:
+        self._path = path
+        self.position = start
+        self.bytes_read = start.frame
+
+    def __iter__(self) -> Iterator[Entry]:
+        with self._path.open("rb") as file:
+            size = file.seek(0, os.SEEK_END)
+            while self.position.frame < size:
+                frame, skip = self.position
+                file.seek(frame)
+                for number, text in enumerate(_frame(file)):
+                    if number >= skip and frame > 0:
+                        self.position, self.bytes_read = Position(frame, number), file.tell()
+                        yield decode(text)
+                self.position = Position(file.tell())
+
+
+def _write_frames(file: BinaryIO, records: Iterable[Record]) -> None:
+    stream = zstandard.ZstdCompressor(write_checksum=True).stream_writer(file, closefd=False)
+    held = 0
+    for record in records:
+        held += stream.write(line(record))
+        if held > FRAME_BYTES and isinstance(record, Moment):
+            stream.flush(zstandard.FLUSH_FRAME)
+            held = 0
+    if held:
+        stream.flush(zstandard.FLUSH_FRAME)
+
+
+def _frame(file: BinaryIO) -> Iterator[bytes]:
+    """The lines of the frame that starts where `file` stands, leaving `file` at the next."""
+    frame = zstandard.ZstdDecompressor().decompressobj()
+    partial: list[bytes] = []
+    while not frame.eof:
+        if not (block := file.read(1 << 14)):
+            raise TornError
+        *lines, rest = frame.decompress(block).split(b"\n")
+        for text in lines:
+            yield b"".join([*partial, text])
+            partial.clear()
+        partial.append(rest)
+    file.seek(-len(frame.unused_data), os.SEEK_CUR)

@@ -1,0 +1,96 @@
+"""The records of the log. The journal and exports are these, one JSON object a line.
+
+A `Header` comes first. Then come the moments, oldest first: the changes of each, closed by its `Moment`.
+"""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct, json
+
+from ...graph.vocabulary import FORMAT_VERSION
+from ..settings import Settings
+
+Instant = Annotated[datetime, Meta(tz=True)]
+NoteId = Annotated[str, Meta(pattern="^[0-9a-f]{16}$")]
+
+
+class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """One line, tagged with its `type`."""
+
+
+class Header(Record, tag="backstory", frozen=True, kw_only=True):
+    """Whose log this is, and how to derive a graph from it. Only a journal has a `lineage` and a `generation`."""
+
+    format_version: int
+    vault: str
+    settings: Settings
+    model: str
+    lineage: str = ""
+    generation: int = 0
+
+    @property
+    def journal(self) -> str:
+        """Names one journal file. Writing it anew keeps the lineage and counts a generation."""
+        return f"{self.lineage}.{self.generation}"
+
+
+class Change(Record, tag="layer", frozen=True, kw_only=True):
+    """A note's new layer. No `text` means that it was deleted, unless `pruned` holds the digest of a dropped text."""
+
+    note: NoteId
+    at: Instant
+    path: Annotated[str, Meta(min_length=1, max_length=4096)]
+    text: str | None
+    reason: str | None = None
+    commit: str | None = None
+    pruned: str | None = None
+    vector: list[float] | None = None
+    vector_model: str | None = None
+
+    @property
+    def deletes(self) -> bool:
+        return self.text is None and self.pruned is None
+
+
+class Rewording(Record, tag="rewording", frozen=True, kw_only=True):
+    """A minor edit: new text for a note's current layer."""
+
+    note: NoteId
+    text: str
+
+
+class Credit(Record, tag="credit", frozen=True, kw_only=True):
+    """A commit that came after the layer it stands for."""
+
+    note: NoteId
+    commit: str
+    reason: str | None = None
+
+
+class Moment(Record, tag="moment", frozen=True, kw_only=True):
+    """Closes a moment. `commit` is the git commit it stands for, and `head` the last one seen, if that is another."""
+
+    at: Instant
+    commit: str | None = None
+    head: str | None = None
+
+
+class End(Record, tag="end", frozen=True, kw_only=True):
+    """The last line of an export, by which one that was cut short is known."""
+
+    layers: int
+
+
+Entry = Change | Rewording | Credit | Moment
+
+encode = json.Encoder().encode
+decode = json.Decoder(Header | Entry | End).decode
+
+
+def line(record: Record) -> bytes:
+    return encode(record) + b"\n"
+
+
+def new_header(vault: str, settings: Settings, model: str) -> Header:
+    return Header(format_version=FORMAT_VERSION, vault=vault, settings=settings, model=model)

@@ -1,0 +1,74 @@
+"""The rows that one transaction stores."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from ...graph.connection import Row
+from ...graph.vocabulary import FOREVER
+from .ledger import EdgeKey
+
+K = TypeVar("K", bound=Hashable)
+
+MAX_TEXT = 4 << 20
+MAX_ROWS = 10_000
+
+
+class Spans(Generic[K]):
+    """Things that begin and end. One that does both within the batch is written once, with both its times."""
+
+    def __init__(self) -> None:
+        self.ended: list[tuple[K, datetime]] = []
+        """Those that an earlier batch stored."""
+        self._open: dict[K, Row] = {}
+        self._rows: list[Row] = []
+
+    def __len__(self) -> int:
+        return len(self._rows) + len(self.ended)
+
+    def begin(self, key: K, at: datetime, row: Row) -> None:
+        row["valid_from"], row["valid_to"] = at, FOREVER
+        self._open[key] = row
+        self._rows.append(row)
+
+    def end(self, key: K, at: datetime) -> None:
+        if row := self._open.pop(key, None):
+            row["valid_to"] = at
+        else:
+            self.ended.append((key, at))
+
+    @property
+    def begun(self) -> list[Row]:
+        return self._rows
+
+    @property
+    def lasting(self) -> list[Row]:
+        """Those begun, without any that ended the instant they began."""
+        return [row for row in self._rows if row["valid_from"] < row["valid_to"]]
+
+
+@dataclass
+class Batch:
+    notes: dict[str, Row] = field(default_factory=dict)
+    """The latest properties of each note that changed."""
+    deleted: dict[str, bool] = field(default_factory=dict)
+    problems: dict[str, str | None] = field(default_factory=dict)
+    layers: Spans[str] = field(default_factory=Spans)
+    rewordings: list[Row] = field(default_factory=list)
+    credits: list[Row] = field(default_factory=list)
+    chunks: Spans[tuple[str, str]] = field(default_factory=Spans)
+    groups: dict[str, Row] = field(default_factory=dict)
+    edges: Spans[EdgeKey] = field(default_factory=Spans)
+    commits: list[Row] = field(default_factory=list)
+    pages: dict[int, bytes] = field(default_factory=dict)
+    vault: Row = field(default_factory=dict)
+    """New values for the `Vault` node."""
+    changes: Counter[str] = field(default_factory=Counter)
+    text_size: int = 0
+
+    @property
+    def full(self) -> bool:
+        rows = len(self.layers) + len(self.chunks) + len(self.edges) + len(self.commits)
+        return self.text_size > MAX_TEXT or rows > MAX_ROWS

@@ -1,0 +1,111 @@
+"""What replay remembers: a small record a note, however long its history."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime
+from functools import cached_property
+
+from msgspec import Struct, msgpack
+
+from ...graph.names import Names, wanted_keys
+from ..notes.note import Flaw, Link
+
+PAGE = 64
+
+EdgeKey = tuple[str, str, str]
+"""An edge's type, the id of the note it leaves, and the id of a note or the key of a group."""
+
+
+class Known(Struct, array_like=True, gc=False):
+    """A note as of the last entry replayed. `digest` is None while it is deleted."""
+
+    id: str
+    page: int
+    path: str
+    since: datetime
+    """When its current layer began."""
+    text_since: datetime
+    first_day: date | None
+    """The day it was first recorded, unless it was there from the start."""
+    number: int = 0
+    digest: str | None = None
+    committed: bool = False
+    pruned: bool = False
+    title: str = ""
+    key: str | None = None
+    """Its header's `id`."""
+    aliases: tuple[str, ...] = ()
+    former_paths: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    chunks: tuple[str, ...] = ()
+    claims: tuple[EdgeKey, ...] = ()
+    """The edges that it declares and that hold."""
+    flaws: tuple[Flaw, ...] = ()
+    problems: tuple[Flaw, ...] = ()
+    """Its flaws and those of its links, as last stored."""
+
+
+_decode_page = msgpack.Decoder(list[Known]).decode
+
+
+class Ledger:
+    """All known notes. It is stored in the graph in pages, with each batch, so the two never disagree."""
+
+    def __init__(self, pages: Iterable[bytes] = (), started: datetime | None = None) -> None:
+        self.started = started
+        self._pages = [_decode_page(page) for page in pages]
+        self.notes = {note.id: note for page in self._pages for note in page}
+
+    @property
+    def live(self) -> list[Known]:
+        return [note for note in self.notes.values() if note.digest]
+
+    @cached_property
+    def names(self) -> Names[Known]:
+        return Names(self.live)
+
+    def open(self, id: str, path: str, at: datetime, first_day: date | None) -> Known:
+        """Begin the record of a new note."""
+        if len(self.notes) % PAGE == 0:
+            self._pages.append([])
+        note = self.notes[id] = Known(id, len(self._pages) - 1, path, at, at, first_day)
+        self._pages[-1].append(note)
+        return note
+
+    def page(self, number: int) -> bytes:
+        return msgpack.encode(self._pages[number])
+
+    @contextmanager
+    def refiling(self, note: Known, was_live: bool) -> Iterator[None]:
+        """Keep `names` up to date while a note's names change."""
+        built = "names" in vars(self)
+        if built and was_live:
+            self.names.remove(note)
+        yield
+        if built and note.digest:
+            self.names.add(note)
+
+    def note_links(self, note: Known) -> None:
+        """Keep `wanting` up to date with a note's new links."""
+        if "_wanting" in vars(self):
+            _file(note, self._wanting)
+
+    def wanting(self, keys: Iterable[str]) -> set[str]:
+        """The notes whose links may mean something else once these name keys come or go; and perhaps a few more."""
+        return {id for key in keys for id in self._wanting.get(key, ())}
+
+    @cached_property
+    def _wanting(self) -> dict[str, set[str]]:
+        wanting: dict[str, set[str]] = {}
+        for note in self.notes.values():
+            _file(note, wanting)
+        return wanting
+
+
+def _file(note: Known, wanting: dict[str, set[str]]) -> None:
+    for link in note.links:
+        for target in link.targets:
+            for key in wanted_keys(target):
+                wanting.setdefault(key, set()).add(note.id)

@@ -1,0 +1,251 @@
+"""The one road from the log to the graph. The same entries give the same rows, wherever the batches are cut."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from msgspec import json
+
+from ...graph.connection import Row
+from ...graph.digests import digest
+from ...graph.info import Calendar
+from ...graph.names import name_keys
+from ...graph.results import layer_id
+from ...graph.search.words import chunk_words
+from ...graph.vocabulary import GROUPINGS, group_key
+from ..chunks import split
+from ..log.records import Change, Credit, Entry, Header, Moment, Rewording
+from ..notes import identity, parse
+from ..notes.note import Note
+from .batch import Batch
+from .describe import assumed_start, layer_properties, shared_properties
+from .ledger import EdgeKey, Known, Ledger
+from .linking import declared
+
+
+class Replay:
+    """Brings a ledger forward. `midway` says that the last run stopped within a moment, with links left to settle."""
+
+    def __init__(self, ledger: Ledger, header: Header, *, midway: bool = False) -> None:
+        self._ledger = ledger
+        self._header = header
+        self._zone = Calendar(header.settings.timezone).zone
+        self._batch = Batch()
+        self._touched: set[int] = set()
+        self._unsettled = set(ledger.notes) if midway else set()
+        self._shifted_names: set[str] = set()
+
+    def batches(self, entries: Iterable[Entry]) -> Iterator[Batch]:
+        """Each batch is cut before an entry is done with, so a run that resumes from it starts with that entry."""
+        for entry in entries:
+            if self._batch.full:
+                yield self._cut()
+            match entry:
+                case Change():
+                    self._change(entry)
+                case Rewording():
+                    self._reword(entry)
+                case Credit():
+                    self._credit(entry)
+                case Moment():
+                    yield from self._settle(entry)
+        yield self._cut()
+
+    def _cut(self) -> Batch:
+        batch, self._batch = self._batch, Batch()
+        batch.pages = {number: self._ledger.page(number) for number in self._touched}
+        self._touched.clear()
+        return batch
+
+    def _touch(self, note: Known) -> Known:
+        self._touched.add(note.page)
+        self._unsettled.add(note.id)
+        self._batch.vault["midway"] = True
+        return note
+
+    # Layers and chunks
+
+    def _change(self, change: Change) -> None:
+        ledger, batch, at = self._ledger, self._batch, change.at
+        if not ledger.started:
+            ledger.started = batch.vault["started"] = at
+        first_day = None if at == ledger.started else at.astimezone(self._zone).date()
+        note = self._touch(ledger.notes.get(change.note) or ledger.open(change.note, change.path, at, first_day))
+
+        kind = _kind_of(change, note)
+        batch.changes[kind] += 1
+        if note.digest:
+            batch.layers.end(layer_id(note.id, note.number), at)
+        if note.pruned:
+            batch.vault["pruned_until"] = at
+        note.number += 1
+        note.pruned = change.pruned is not None
+        note.committed = change.commit is not None
+        parsed = parse(change.path, change.text or "", self._header.settings)
+        note.since = assumed_start(parsed, at) if at == ledger.started else at
+        text_digest = None if change.deletes else change.pruned or digest(change.text or "")
+        if text_digest != note.digest:
+            note.text_since = at
+        self._rename(note, change.path, parsed.aliases, text_digest)
+
+        layer: Row = {"change": kind, "recorded_at": at, "reason": change.reason, "commit": change.commit}
+        if change.text is None:
+            layer |= self._blank(note, pruned=not change.deletes)
+        else:
+            layer |= self._describe(note, parsed) | {"vector": change.vector, "vector_model": change.vector_model}
+            self._chunk(note, parsed, change.vector if change.vector_model == self._header.model else None)
+        batch.layers.begin(layer["id"], note.since, layer)
+        batch.deleted[note.id] = change.deletes
+        if change.deletes:
+            batch.layers.end(layer["id"], at)
+
+    def _reword(self, rewording: Rewording) -> None:
+        note = self._touch(self._ledger.notes[rewording.note])
+        parsed = parse(note.path, rewording.text, self._header.settings)
+        self._rename(note, note.path, parsed.aliases, digest(rewording.text))
+        self._batch.rewordings.append(self._describe(note, parsed))
+        self._chunk(note, parsed, None)
+
+    def _credit(self, credit: Credit) -> None:
+        note = self._touch(self._ledger.notes[credit.note])
+        note.committed = True
+        self._batch.credits.append(
+            {"id": layer_id(note.id, note.number), "commit": credit.commit, "reason": credit.reason}
+        )
+
+    def _rename(self, note: Known, path: str, aliases: tuple[str, ...], text_digest: str | None) -> None:
+        """File the note under its new names, and remember that links to either the old or the new may have moved."""
+        was_live, note.digest = bool(note.digest), text_digest
+        if (was_live, note.path, note.aliases) == (bool(text_digest), path, aliases):
+            return
+        with self._ledger.refiling(note, was_live):
+            self._shifted_names.update(note.names)
+            note.former_paths = tuple(old for old in dict.fromkeys([*note.former_paths, note.path]) if old != path)
+            note.path, note.aliases = path, aliases
+            note.names = name_keys(path, aliases, note.former_paths)
+            self._shifted_names.update(note.names)
+
+    def _describe(self, note: Known, parsed: Note) -> Row:
+        """Take in what a text says. Returns the properties of its layer."""
+        note.title, note.key, note.links, note.flaws = parsed.title, identity(parsed.header), parsed.links, parsed.flaws
+        note.groups = tuple(self._group(group.kind, group.slug, group.name) for group in parsed.groups)
+        self._ledger.note_links(note)
+        shared = shared_properties(note.path, parsed, note.first_day, self._zone)
+        self._store_note(note, shared)
+        self._batch.text_size += len(parsed.header) + len(parsed.body)
+        return self._layer_identity(note) | shared | layer_properties(parsed)
+
+    def _blank(self, note: Known, *, pruned: bool) -> Row:
+        """A deletion, or the stub of a pruned layer: no text, so no chunks, groups or links."""
+        note.key, note.links, note.flaws, note.groups = None, (), (), ()
+        self._set_chunks(note, {})
+        shared = {"path": note.path, "title": PurePosixPath(note.path).stem if pruned else note.title}
+        if pruned:
+            self._store_note(note, shared)
+        return self._layer_identity(note) | shared | {"pruned": pruned or None, "groups": []}
+
+    def _layer_identity(self, note: Known) -> Row:
+        id = layer_id(note.id, note.number)
+        return {
+            "id": id,
+            "note_id": note.id,
+            "number": note.number,
+            "digest": note.digest,
+            "text_since": note.text_since,
+        }
+
+    def _store_note(self, note: Known, shared: Row) -> None:
+        self._batch.notes[note.id] = {"id": note.id, "names": note.names, **shared}
+        self._batch.problems.pop(note.id, None)
+        note.problems = ()  # the node's properties are all replaced
+
+    def _group(self, kind: str, slug: str, name: str) -> str:
+        key = group_key(kind, slug)
+        self._batch.groups.setdefault(key, {"key": key, "label": GROUPINGS[kind].label, "slug": slug, "name": name})
+        return key
+
+    def _chunk(self, note: Known, parsed: Note, vector: list[float] | None) -> None:
+        own = repr(vector) if vector else ""
+        pieces = {digest(parsed.title, piece.heading or "", piece.text, own): piece for piece in split(parsed.body)}
+        if vector:
+            self._batch.vault["dimensions"] = len(vector)
+        kept = set(note.chunks)
+        rows = {
+            key: {}
+            if key in kept
+            else {
+                "note_id": note.id,
+                "key": key,
+                "title": parsed.title,
+                "heading": piece.heading,
+                "text": piece.text,
+                "words": chunk_words(parsed.title, piece.heading, piece.text),
+                "embedding": vector,
+            }
+            for key, piece in pieces.items()
+        }
+        self._set_chunks(note, rows)
+
+    def _set_chunks(self, note: Known, rows: dict[str, Row]) -> None:
+        """`rows` has every chunk of the note's new text; those it has already are empty."""
+        for key in note.chunks:
+            if key not in rows:
+                self._batch.chunks.end((note.id, key), note.since)
+        for key, row in rows.items():
+            if row:
+                self._batch.chunks.begin((note.id, key), note.since, row)
+        note.chunks = tuple(rows)
+
+    # Edges, once all of a moment's notes are in
+
+    def _settle(self, moment: Moment) -> Iterator[Batch]:
+        ledger = self._ledger
+        if self._shifted_names and len(self._unsettled) < len(ledger.notes):
+            self._unsettled |= ledger.wanting(self._shifted_names)
+        for id in sorted(self._unsettled):
+            if self._batch.full:
+                yield self._cut()
+            self._link(ledger.notes[id], moment.at)
+        self._unsettled.clear()
+        self._shifted_names.clear()
+
+        self._batch.vault |= {"moment": moment.at, "midway": False}
+        if head := moment.head or moment.commit:
+            self._batch.vault["head"] = head
+        if moment.commit:
+            self._batch.commits.append({"sha": moment.commit, "moment": moment.at})
+
+    def _link(self, note: Known, at: datetime) -> None:
+        claims, link_flaws = declared(note, self._ledger)
+        problems = note.flaws + link_flaws
+        if (claims, problems) == (note.claims, note.problems):
+            return
+        self._touch(note)
+        before = set(note.claims)
+        for edge in sorted(before.symmetric_difference(claims)):
+            type, source, target = edge
+            other = self._ledger.notes.get(target if source == note.id else source)
+            if other and other is not note and edge in other.claims:
+                continue  # both ends may declare a supersession, and it holds while either does
+            if edge in before:
+                self._batch.edges.end(edge, at)
+            else:
+                self._begin(edge, max(note.since, (other or note).since) if at == self._ledger.started else at)
+        if problems != note.problems:
+            self._batch.problems[note.id] = json.encode(problems).decode() if problems else None
+        note.claims, note.problems = claims, problems
+
+    def _begin(self, edge: EdgeKey, at: datetime) -> None:
+        type, source, target = edge
+        kind, _, name = target.partition(":")
+        if kind == "missing":
+            self._group(kind, name, name)
+        self._batch.edges.begin(edge, at, {"type": type, "source": source, "target": target})
+
+
+def _kind_of(change: Change, note: Known) -> str:
+    if change.deletes:
+        return "deleted"
+    if not note.digest:
+        return "added"
+    return "changed" if change.path == note.path else "renamed"

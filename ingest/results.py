@@ -1,0 +1,55 @@
+"""What changing a vault returns."""
+
+from msgspec import field
+
+from ..graph.results import Answer, Problem, Result
+
+
+class Indexed(Answer, frozen=True, kw_only=True):
+    """`notes` and `pending` are totals; the other counts are this run's."""
+
+    notes: int
+    added: int = 0
+    changed: int = 0
+    renamed: int = 0
+    deleted: int = 0
+    layers: int = 0
+    embedded: int = 0
+    pending: int
+    problems: list[Problem] = field(default_factory=list)
+
+
+class Transferred(Answer, frozen=True, kw_only=True):
+    """An export or an import."""
+
+    file: str
+    notes: int
+    layers: int
+
+
+class Erased(Answer, frozen=True, kw_only=True):
+    """What `prune` or `forget` erased, or would erase in a dry run."""
+
+    notes: int
+    layers: int
+    paths: list[str]
+    dry_run: bool
+
+
+class Summary(Answer, frozen=True, kw_only=True):
+    """A summary that was not written to a file."""
+
+    text: str
+
+
+class KnownVault(Result, frozen=True, kw_only=True):
+    """A vault on this machine: its folder, whether that is still there, and where its graph and journal are."""
+
+    vault: str
+    exists: bool
+    data: str
+    running: bool
+
+
+class Vaults(Answer, frozen=True, kw_only=True):
+    vaults: list[KnownVault]

@@ -1,0 +1,190 @@
+"""One writer's turn at a vault: recover, adopt the settings, then record what git and the folder have to say."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import partial
+
+from msgspec import json, structs
+
+from ..graph.embedding import DEFAULT_MODEL
+from ..graph.errors import RefusedError, UsageError
+from ..graph.results import Problem
+from ..graph.server import DamagedStoreError
+from .log.records import Entry, Header, Moment, new_header
+from .settings import Settings, read_settings
+from .sources.folder import Listing, list_folder, read_file
+from .sources.git import Repository, head_of
+from .sources.identity import Tracker
+from .sources.last_scan import LastScan, settled
+from .sources.selection import Selection
+from .sources.step import Reader, Step
+from .store.dump import changes_of
+from .store.recovery import reconcile, refuse_strangers
+from .store.schema import ensure_schema
+from .store.store import Store
+
+MANY_NOTES = 10  # from this many on, a folder found empty is likelier unmounted than emptied
+
+
+@contextmanager
+def open_session(store: Store, *, model: str | None = None, join: bool = False) -> Iterator["Session"]:
+    """`model` is used only if the vault is new."""
+    with store.locked():
+        try:
+            refuse_strangers(store, join=join)
+            ensure_schema(store.connection)
+        except DamagedStoreError:
+            if not store.journal.header():
+                raise
+            store.home.server.erase()
+            ensure_schema(store.connection)
+        with store.server_locked():
+            session = Session(store)
+            session.recover(model or DEFAULT_MODEL)
+            yield session
+            store.totals()
+
+
+class Session:
+    """Collects the `changes` recorded and the `notices` for the user."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.root = store.home.source
+        self.changes: Counter[str] = Counter()
+        self.notices: list[str] = []
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.store.header.settings.ignore)
+
+    def recover(self, model: str = DEFAULT_MODEL) -> None:
+        store = self.store
+        blank = partial(new_header, os.urandom(8).hex(), model=model)
+        self.changes += reconcile(store, lambda: blank(self._settings_on_disk() or Settings()), self.notices)
+        if store.home.id != store.header.vault:
+            store.home = store.home.register(store.header.vault)
+
+    def adopt_settings(self, *, model: str | None = None, rebuild: bool = False) -> None:
+        """Derive everything again if `backstory.toml` or the model is not what the graph was made with."""
+        header = self.store.header
+        wanted = structs.replace(
+            header, settings=self._settings_on_disk() or header.settings, model=model or header.model
+        )
+        if wanted != header or rebuild:
+            self.rewrite(self.log(), wanted)
+
+    def log(self) -> Iterable[Entry]:
+        """The whole journal, after checking every frame: if it has rotted, the graph still has what it lost."""
+        if not self.store.journal.mend():
+            self.recover()
+        return self.store.journal.read()
+
+    def rewrite(self, entries: Iterable[Entry], header: Header | None = None, *, erase: bool = False) -> None:
+        """Replace the log, and derive the graph from the new one."""
+        store = self.store
+        store.header = store.journal.rewrite(header or store.header, entries)
+        store.rebuild(erase=erase)
+
+    def record(self, entries: Iterable[Entry]) -> None:
+        self.changes += self.store.record(entries)
+
+    def tracker(self) -> Tracker:
+        return Tracker(self.store.ledger, self.store.info.moment, self.stored_text)
+
+    def stored_text(self, layer: str) -> str:
+        return next(changes_of(self.store.connection, [layer])).text or ""
+
+    def record_commits(self, since: datetime | None = None) -> str | None:
+        """Replay the unseen commits; on a first run, what came before `since` counts as one. Returns HEAD."""
+        head, last = head_of(self.root), self.store.info.head
+        if not head or head == last:
+            return head
+        with Repository(self.root, self.selection) as repository:
+            commits = repository.unseen(head, last, self._seen)
+            if since and not last:
+                early = [at for at, commit in enumerate(commits) if commit.seconds < since.timestamp()]
+                commits = commits[max(early, default=0) :]
+            if commits:
+                tracker = self.tracker()
+                steps = repository.steps(commits, last, list(tracker.digests()), datetime.now(UTC))
+                self.record(self._reported(steps, tracker, len(commits)))
+        return head
+
+    def skip_commits(self, head: str) -> None:
+        """Take everything up to `head` as seen."""
+        if moment := self.store.info.moment:
+            self.record([Moment(at=moment, head=head)])
+
+    def list_files(self, *, allow_empty: bool) -> tuple[Listing, int]:
+        """The folder's notes, and when they were listed."""
+        listed_at = time.time_ns()
+        listing = list_folder(self.root, Selection((self._settings_on_disk() or Settings()).ignore))
+        if not listing.files and not allow_empty and (known := len(self.store.ledger.live)) >= MANY_NOTES:
+            raise RefusedError(
+                f"{self.root} has no notes, where it had {known:,}; if its drive is mounted and they really are deleted, "
+                "run `backstory index --allow-empty`."
+            )
+        return listing, listed_at
+
+    def record_folder(
+        self,
+        listing: Listing,
+        listed_at: int,
+        *,
+        at: datetime | None = None,
+        reason: str | None = None,
+        head: str | None,
+    ) -> None:
+        """Record how the folder differs from the graph."""
+        store = self.store
+        last = LastScan.load(store.home.last_scan)
+        problems = {problem.path: problem for problem in listing.problems}
+        if (last.token, last.signatures) == (store.token, listing.files):
+            before = json.decode(store.info.unreadable, type=list[Problem])
+            problems |= {problem.path: problem for problem in before if problem.path in listing.files}
+        else:
+            tracker = self.tracker()
+            known = tracker.digests()
+            files: dict[str, Reader | None] = {
+                path: partial(read_file, self.root, path)
+                for path, signature in listing.files.items()
+                if path not in known or last.digest_of(path, signature) != known[path]
+            }
+            files |= dict.fromkeys(path for path in known.keys() - listing.files.keys() if not listing.hides(path))
+            self.record(self.timed(tracker, Step(at=datetime.now(UTC), files=files, reason=reason, head=head), at))
+            problems |= tracker.problems
+            digests = {path: digest for path, digest in tracker.digests().items() if path not in problems}
+            LastScan(store.token, settled(listing.files, listed_at), digests).save(store.home.last_scan)
+        store.annotate(
+            unreadable=json.encode(sorted(problems.values(), key=lambda p: p.path)).decode(), source=store.home.label
+        )
+
+    def timed(self, tracker: Tracker, step: Step, at: datetime | None, *, force: bool = False) -> Iterator[Entry]:
+        """A step's entries, at the time that the user chose if there is one. That time is never moved."""
+        last = tracker.last
+        for entry in tracker.entries(structs.replace(step, at=at or step.at), force=force):
+            if at and at <= last:
+                raise too_early(at, last)
+            yield entry
+
+    def _reported(self, steps: Iterable[Step], tracker: Tracker, total: int) -> Iterator[Entry]:
+        for done, step in enumerate(steps, 1):
+            yield from tracker.entries(step)
+            self.store.progress("Reading git history", done, total)
+
+    def _seen(self, commits: list[str]) -> set[str]:
+        return set(self.store.connection.read("vault/seen", commits=commits)[0]["seen"])
+
+    def _settings_on_disk(self) -> Settings | None:
+        return read_settings(self.root) if self.root.is_dir() else None
+
+
+def too_early(at: datetime, last: datetime) -> UsageError:
+    return UsageError(
+        f"--at {at.isoformat()} is not after the last recorded change, {last.isoformat()}; recorded time only moves forward."
+    )

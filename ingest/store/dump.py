@@ -1,0 +1,43 @@
+"""Reads the log back out of a graph."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from msgspec import json
+
+from ...graph.connection import Connection
+from ...graph.info import VaultInfo, native, natives
+from ..log.records import Change, Entry, Header, Moment, new_header
+from ..settings import Settings
+
+PAGE = 100
+
+
+def header_of(info: VaultInfo) -> Header:
+    return new_header(info.id, json.decode(info.settings, type=Settings), info.model)
+
+
+def entries_of(connection: Connection, info: VaultInfo) -> Iterator[Entry]:
+    """Every whole moment, oldest first. Texts are fetched a page at a time."""
+    if not info.moment:
+        return
+    layers = sorted((native(row["at"]), row["path"], row["note"], row["id"]) for row in connection.read("log/layers"))
+    commits = {native(row["at"]): row["sha"] for row in connection.read("log/commits")}
+    moments = sorted({at for at in (*(layer[0] for layer in layers), *commits, info.moment) if at <= info.moment})
+
+    def closing(at: datetime) -> Moment:
+        return Moment(at=at, commit=commits.get(at), head=info.head if at == info.moment else None)
+
+    closed = 0
+    for change in changes_of(connection, [id for at, _, _, id in layers if at <= info.moment]):
+        while moments[closed] < change.at:
+            yield closing(moments[closed])
+            closed += 1
+        yield change
+    yield from map(closing, moments[closed:])
+
+
+def changes_of(connection: Connection, layer_ids: Sequence[str]) -> Iterator[Change]:
+    for start in range(0, len(layer_ids), PAGE):
+        for row in connection.read("log/changes", ids=layer_ids[start : start + PAGE]):
+            yield Change(**natives(row))

@@ -1,0 +1,158 @@
+"""A vault's journal and its graph, and the flow between them: entries go to the journal, and the graph catches up."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+
+from filelock import FileLock, Timeout
+from msgspec import json, structs
+
+from ...cypher import load
+from ...graph.connection import Connection, Row, Transaction
+from ...graph.embedding import NO_MODEL
+from ...graph.errors import ServerError
+from ...graph.home import Home
+from ...graph.info import VaultInfo, read_info
+from ...graph.progress import Progress
+from ..log.journal import Journal, Position
+from ..log.records import Entry, Header
+from ..replay.batch import Batch
+from ..replay.ledger import Ledger
+from .background import Background
+from .schema import ensure_vector_index
+from .vectors import Embedder
+from .writer import write
+
+
+class Store:
+    """Change it only inside `locked()`, after `recovery.reconcile`."""
+
+    header: Header
+    info: VaultInfo
+
+    def __init__(self, home: Home, connection: Connection, progress: Progress) -> None:
+        self.home = home
+        self.connection = connection
+        self.progress = progress
+        self.journal = Journal(home.journal)
+        self.embedder = Embedder(connection, home.folder / "vectors.sqlite", progress)
+        self._threads = threading.Lock()
+        self._ledger: tuple[str, Ledger] | None = None
+
+    @property
+    def token(self) -> str:
+        """Equal for equal graphs: the journal, and how far into it the graph has come."""
+        return f"{self.info.journal}:{self.info.frame}:{self.info.skip}"
+
+    @property
+    def ledger(self) -> Ledger:
+        """Read from the graph when first needed, and again only if someone else has written since."""
+        if not self._ledger or self._ledger[0] != self.token:
+            pages = (row["data"] for row in self.connection.read("vault/memos"))
+            self._ledger = self.token, Ledger(pages, self.info.started)
+        return self._ledger[1]
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep out this machine's other writers."""
+        self.home.make()
+        lock = FileLock(self.home.folder / "writer.lock")
+        with self._threads:
+            try:
+                lock.acquire(timeout=1, poll_interval=0.01)
+            except Timeout:
+                self.progress("Waiting for another writer", 0, None)
+                lock.acquire(poll_interval=0.02)
+                self.progress("Waiting for another writer", 1, 1)
+            try:
+                yield
+            finally:
+                lock.release()
+
+    @contextmanager
+    def server_locked(self) -> Iterator[None]:
+        """Keep out other machines' writers. The server frees the lock if this process dies."""
+        if self.connection.local:
+            yield
+            return
+        held = ExitStack()
+        with held:
+            session = held.enter_context(self.connection.session())
+            Transaction(session.begin_transaction()).run("write/lock")
+            held = held.pop_all()
+        try:
+            yield
+        finally:
+            with suppress(ServerError):
+                held.close()
+
+    def record(self, entries: Iterable[Entry]) -> Counter[str]:
+        """Journal whole moments, then store them. Returns the new layers, counted by kind of change."""
+        self.journal.append(entries)
+        return self.catch_up()
+
+    def catch_up(self) -> Counter[str]:
+        """Replay whatever the journal has that the graph does not."""
+        changes: Counter[str] = Counter()
+        start, end = Position(self.info.frame, self.info.skip), self.journal.end
+        if start == end:
+            return changes
+        from ..replay.replay import Replay  # the parsers are slow to import, and most runs find nothing new
+
+        ledger, self._ledger = self.ledger, None  # it runs ahead of the graph, so a failure must not leave it cached
+        reader = self.journal.read(start)
+        report = partial(self.progress, "Building the graph")
+        with Background() as background:
+            for batch in Replay(ledger, self.header, midway=self.info.midway).batches(reader):
+                frame, skip = reader.position
+                batch.vault |= {"frame": frame, "skip": skip, "unfinished": reader.position != end}
+                background.run(partial(self._store, batch))
+                changes += batch.changes
+                report(reader.bytes_read - start.frame, end.frame - start.frame + 1)
+        report(1, 1)
+        self._ledger = self.token, ledger
+        return changes
+
+    def totals(self) -> Row:
+        """Count notes, layers and missing vectors, and leave the counts for `status`."""
+        [totals] = self.connection.read("vault/totals")
+        self.home.totals.write_bytes(json.encode(totals))
+        return totals
+
+    def annotate(self, **values: object) -> None:
+        """Set properties of the `Vault` node that do not come from the journal."""
+        if any(getattr(self.info, name) != value for name, value in values.items()):
+            self._store(Batch(vault=values))
+
+    def rebuild(self, *, erase: bool = False) -> None:
+        """Derive the whole graph again from the journal, with the vectors that were made before.
+
+        With `erase`, nothing that the journal has lost is left in a local server's files or among the kept vectors.
+        """
+        header = self.header
+        fresh = VaultInfo(
+            id=header.vault,
+            settings=json.encode(header.settings).decode(),
+            model=header.model,
+            source=self.home.label,
+            journal=f"{header.lineage}.wiping",
+            unfinished=True,
+        )
+        self.connection.write("write/vault", values=structs.asdict(fresh))
+        self.connection.execute(load("schema/drop_vectors").text)
+        self.connection.execute(load("write/wipe").text)
+        self.info = read_info(self.connection) or fresh
+        self.annotate(journal=header.journal)
+        self.catch_up()
+        if erase:
+            self.embedder.retain(header.model)
+        self.embedder.fill(self.info, compute=False)
+
+    def _store(self, batch: Batch) -> None:
+        if (dimensions := batch.vault.pop("dimensions", None)) and not self.info.dimensions:
+            ensure_vector_index(self.connection, self.header.model, dimensions)
+            self.info.dimensions = dimensions
+        changed = write(self.connection, batch, self.info.rev, embedder=self.header.model != NO_MODEL)
+        self.info = structs.replace(self.info, **changed)

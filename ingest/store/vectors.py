@@ -1,0 +1,99 @@
+"""The second phase of indexing: gives chunks their vectors. It can stop anywhere and resume."""
+
+import sqlite3
+from array import array
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from ...graph.connection import Connection
+from ...graph.digests import digest
+from ...graph.embedding import load_model
+from ...graph.errors import BackstoryError
+from ...graph.info import VaultInfo
+from ...graph.progress import Progress
+from ..chunks import passage
+from .background import Background
+from .schema import ensure_vector_index
+
+PAGE = 512
+
+
+class _Waiting(NamedTuple):
+    id: str
+    chunk_key: str
+    text: str
+    key: str
+
+
+class Embedder:
+    """Keeps every vector it makes in a file, so that no text is embedded twice, even after the graph is rebuilt."""
+
+    def __init__(self, connection: Connection, cache: Path, progress: Progress) -> None:
+        self._connection = connection
+        self._cache = cache
+        self._progress = progress
+
+    def fill(self, info: VaultInfo, *, note: str | None = None, most: int | None = None, compute: bool = True) -> int:
+        """Give vectors to waiting chunks: all, one note's, or the `most` urgent. Returns how many texts went through the model."""
+        [row] = self._connection.read("vectors/pending", note=note, most=most)
+        if not row["ids"] or not (compute or self._cache.exists()):
+            return 0
+        try:
+            with closing(self._open()) as cache:
+                return self._fill(info, row["ids"], cache, compute)
+        except sqlite3.Error as error:
+            raise BackstoryError(f"Could not use {self._cache}: {error}; free some disk, or delete it.") from error
+
+    def retain(self, model: str) -> None:
+        """Drop every kept vector that no waiting chunk needs: a vector tells something of the text it was made from."""
+        [row] = self._connection.read("vectors/pending", note=None, most=None)
+        with closing(self._open()) as cache:
+            cache.execute("CREATE TEMP TABLE needed (key TEXT PRIMARY KEY)")
+            with cache:
+                for start in range(0, len(row["ids"]), PAGE):
+                    waiting = self._waiting(row["ids"][start : start + PAGE], model)
+                    cache.executemany("INSERT OR IGNORE INTO needed VALUES (?)", ((chunk.key,) for chunk in waiting))
+                cache.execute("DELETE FROM vectors WHERE key NOT IN needed")
+            cache.execute("VACUUM")
+
+    def _fill(self, info: VaultInfo, ids: list[str], cache: sqlite3.Connection, compute: bool) -> int:
+        embedded = 0
+        with Background() as background:  # Neo4j stores one page while the model works on the next
+            for start in range(0, len(ids), PAGE):
+                self._progress("Embedding", start, len(ids))
+                chunks = self._waiting(ids[start : start + PAGE], info.model)
+                vectors = dict(_kept(cache, chunks))
+                if compute and (texts := {chunk.key: chunk.text for chunk in chunks if chunk.key not in vectors}):
+                    made = load_model(info.model, self._progress).embed_passages(list(texts.values()))
+                    fresh = dict(zip(texts, (vector.tobytes() for vector in made), strict=True))
+                    with cache:
+                        cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
+                    vectors |= fresh
+                    embedded += len(fresh)
+                rows = [(c.id, c.chunk_key, array("f", vectors[c.key]).tolist()) for c in chunks if c.key in vectors]
+                if rows and not info.dimensions:
+                    info.dimensions = len(rows[0][2])
+                    ensure_vector_index(self._connection, info.model, info.dimensions)
+                background.run(partial(self._connection.write, "vectors/store", rows=rows, model=info.model))
+        self._progress("Embedding", len(ids), len(ids))
+        return embedded
+
+    def _waiting(self, ids: list[str], model: str) -> list[_Waiting]:
+        rows = self._connection.read("vectors/texts", ids=ids)
+        texts = (passage(row["title"], row["heading"], row["text"]) for row in rows)
+        return [
+            _Waiting(row["id"], row["key"], text, digest(model, text)) for row, text in zip(rows, texts, strict=True)
+        ]
+
+    def _open(self) -> sqlite3.Connection:
+        cache = sqlite3.connect(self._cache, timeout=60)
+        cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
+        return cache
+
+
+def _kept(cache: sqlite3.Connection, chunks: list[_Waiting]) -> Iterator[tuple[str, bytes]]:
+    for chunk in chunks:
+        yield from cache.execute("SELECT key, vector FROM vectors WHERE key = ?", (chunk.key,))

@@ -1,0 +1,187 @@
+"""`Vault`: a folder of notes, and everything that changes its graph."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from ..graph.errors import NotFoundError, UsageError
+from ..graph.filters import Filters, Time, listed
+from ..graph.graph import Graph
+from ..graph.home import find_home, home_around, new_home
+from ..graph.lookup import find_note
+from ..graph.progress import Progress, silent
+from ..graph.results import Ref
+from . import indexing, keeping, registry, summaries, writing
+from .results import Erased, Indexed, KnownVault, Summary, Transferred, Vaults
+from .store.store import Store
+
+PathLike = str | os.PathLike[str]
+
+
+class Vault:
+    """The vault at or around `folder`; with none, the one that the CLI would choose. `new` makes `folder` its own.
+
+    Opening one starts nothing and writes nothing. It may be shared between threads.
+    """
+
+    def __init__(self, folder: PathLike | None = None, *, new: bool = False, progress: Progress = silent) -> None:
+        if folder is None:
+            home = find_home()
+            self._named = home.source
+        else:
+            self._named = Path(folder).expanduser().resolve()
+            around = home_around(self._named)
+            home = around if around and not (new and around.source != self._named) else new_home(self._named)
+        self._new = new
+        self._store = Store(home, home.connect(progress), progress)
+
+    @property
+    def folder(self) -> Path:
+        return self._store.home.source
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Asks questions of this vault."""
+        return Graph(self._store.connection, self._store.home)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.connection.close()
+
+    def index(
+        self,
+        *,
+        reason: str | None = None,
+        at: Time = None,
+        embed: bool = True,
+        history: Time = None,
+        model: str | None = None,
+        rebuild: bool = False,
+        allow_empty: bool = False,
+        join: bool = False,
+    ) -> Indexed:
+        """Record what changed: unseen commits, then the folder as it is. Then embed what is new."""
+        indexing.require_folder(self._named)
+        self._refuse_lookalike()
+        changes, notices = indexing.record(
+            self._store,
+            reason=reason,
+            at=at,
+            history=history,
+            model=model,
+            rebuild=rebuild,
+            allow_empty=allow_empty,
+            join=join,
+        )
+        if self._named != self.folder:
+            notices.insert(0, f"{self._named} is inside the vault {self.folder}, so all of that was indexed.")
+        embedded = self._store.embedder.fill(self._store.info) if embed else 0
+        return indexing.report(self._store, changes, embedded, self.graph.check().problems, notices)
+
+    def watch(self, stop: threading.Event | None = None, *, embed: bool = True) -> Iterator[Indexed]:
+        """Catch up, then index as files change, until `stop` is set. Yields the first run and each that did something.
+
+        A run that fails does not end it: the failure is that run's notice.
+        """
+        from .watching import watch
+
+        indexing.require_folder(self.folder)
+        self._refuse_lookalike()
+        return watch(self._store, stop, embed=embed)
+
+    def write(
+        self,
+        path: str,
+        text: str | None = None,
+        *,
+        append: bool = False,
+        set: Mapping[str, Any] | None = None,
+        unset: Sequence[str] = (),
+        reason: str | None = None,
+        minor: bool = False,
+        at: Time = None,
+        if_layer: int | None = None,
+        vector: Sequence[float] | None = None,
+    ) -> Ref:
+        """Create or revise a note; it is searchable on return. Text with no header keeps the note's header.
+
+        `set` and `unset` change header fields. `minor` amends the current layer instead of adding one.
+        `if_layer` fails unless the note is at that layer, or with 0 unless it is new.
+        """
+        self._refuse_lookalike()
+        edit = writing.Edit(text=text, append=append, set=set or {}, unset=listed(unset))
+        options = writing.Options(reason=reason, minor=minor, at=at, if_layer=if_layer, vector=vector)
+        return self._ref(writing.write_note(self._store, path, edit, options))
+
+    def restore(self, note: str, *, as_of: Time = None, reason: str | None = None, if_layer: int | None = None) -> Ref:
+        """Bring back `NOTE@N`, or the note as of a time, or a deleted note, as a new layer."""
+        found = find_note(self.graph.reading(as_of=as_of), note, deleted=True)
+        if not (found.pinned or as_of or found.deleted or not (self.folder / found.path).exists()):
+            raise UsageError(f"Say which version to restore, as in {note}@1; `backstory history {note}` lists them.")
+        if not found.layer or self._ref(found.layer_id).pruned:
+            raise NotFoundError(f"There is no text of {found.path} from then; `backstory history` lists its layers.")
+        options = writing.Options(reason=reason or f"Restore layer {found.layer}", if_layer=if_layer)
+        return self._ref(writing.restore_note(self._store, found.id, found.path, found.layer_id, options))
+
+    def summarize(
+        self, *, out: str | None = None, snapshot: bool = False, command: str | None = None, **filters: Unpack[Filters]
+    ) -> Ref | Summary:
+        """Summarize the notes that pass the filters, into the note `out` if given. `command` writes it in our place."""
+        if out and filters.get("as_of"):
+            raise UsageError("A summary written today would stand in for today's texts; leave out --as-of or --out.")
+        reading = self.graph.reading(**filters)
+        text = summaries.summarize(reading, out=out, snapshot=snapshot, command=command, progress=self._store.progress)
+        return self.write(out, text, reason="Summarize") if out else Summary(text=text, notices=reading.notices)
+
+    def export(self, file: PathLike) -> Transferred:
+        """Write the whole log as JSON Lines."""
+        return keeping.export_log(self._store.connection, Path(file))
+
+    def import_(self, file: PathLike, *, embed: bool = True) -> Transferred:
+        """Give a vault with no history that of an export. No file in the vault is written."""
+        return keeping.import_log(self._store, Path(file), embed=embed)
+
+    def prune(self, *, before: Time = None, keep: int | None = None, dry_run: bool = False) -> Erased:
+        """Drop the text of old layers, leaving a stub of each."""
+        return keeping.prune(self._store, before, keep, dry_run=dry_run)
+
+    def forget(self, note: str, *, dry_run: bool = False) -> Erased:
+        """Erase a note and all its layers for good. Its file must be deleted first."""
+        found = find_note(self.graph.reading(), note, deleted=True, exactly=True)
+        return keeping.forget(self._store, found.id, dry_run=dry_run)
+
+    def move(self, folder: PathLike) -> KnownVault:
+        """Record that the notes are now in another folder."""
+        registry.require_known(self._store.home, self._named)
+        target = Path(folder).expanduser().resolve()
+        moved = registry.move(self._store, target)
+        self._named = target
+        return moved
+
+    def remove(self, *, dry_run: bool = False) -> KnownVault:
+        """Erase this machine's graph and journal of the vault. The notes stay, as does an outside database."""
+        registry.require_known(self._store.home, self._named)
+        described = registry.describe(self._store.home)
+        if not dry_run:
+            registry.remove(self._store)
+        return described
+
+    @staticmethod
+    def known() -> Vaults:
+        """The vaults on this machine."""
+        return registry.list_vaults()
+
+    def _refuse_lookalike(self) -> None:
+        if not (self._store.home.id or self._new):
+            registry.refuse_lookalike(self.folder)
+
+    def _ref(self, layer: str) -> Ref:
+        return self.graph.reading().refs(Ref, [layer])[0]

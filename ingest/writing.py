@@ -1,0 +1,216 @@
+"""`write` and `restore`: the only code that changes files in a vault."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from math import isfinite
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from msgspec import Struct, structs
+
+from ..graph.digests import digest
+from ..graph.embedding import NO_MODEL, load_model
+from ..graph.errors import ConflictError, RefusedError, UsageError
+from ..graph.filters import Time
+from ..graph.folders import replacing
+from ..graph.names import is_note
+from ..graph.results import layer_id
+from ..graph.vocabulary import TICK
+from .indexing import chosen_moment, require_folder
+from .log.records import Change, Entry, Moment, Rewording
+from .notes import Note, Unreadable, decode, edit_header, parse
+from .replay.ledger import Known
+from .session import Session, open_session, too_early
+from .sources.folder import read_file
+from .sources.step import Step
+from .store.store import Store
+
+MAX_DIMENSIONS = 4096  # Neo4j's limit
+
+
+class Edit(Struct, frozen=True, kw_only=True):
+    """What to do to a note's text."""
+
+    text: str | None = None
+    append: bool = False
+    set: Mapping[str, Any] = {}
+    unset: Sequence[str] = ()
+
+    def apply(self, old: str | None, split: Callable[[str], Note]) -> str:
+        """Text with no header of its own replaces only the body, so that revising a note never drops its fields."""
+        text = old or ""
+        if self.text is not None:
+            given = _checked(self.text)
+            given += "\n" if given and not given.endswith("\n") else ""
+            if self.append:
+                text += ("\n" if text and not text.endswith("\n") else "") + given
+            else:
+                header = "" if split(given).header else split(text).header
+                text = header + ("\n" if header and not header.endswith("\n") else "") + given
+        return edit_header(text, self.set, self.unset) if self.set or self.unset else text
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """How to record a write."""
+
+    reason: str | None = None
+    minor: bool = False
+    at: Time = None
+    if_layer: int | None = None
+    vector: Sequence[float] | None = None
+
+
+def write_note(store: Store, path: str, edit: Edit, options: Options) -> str:
+    """Returns the id of the layer written."""
+
+    def revise(session: Session, path: str, old: str | None, at: datetime) -> str:
+        read = partial(parse, path, settings=store.header.settings)
+        text = edit.apply(old, read)
+        if old is None and not read(text).date_source:
+            text = edit_header(text, {"date": at.astimezone(store.header.settings.zone).date()}, ())
+        return text
+
+    if edit.text is None and not (edit.set or edit.unset) and options.vector is None:
+        raise UsageError("There is nothing to write; give a text, --stdin, --set or --unset.")
+    return _write(store, path, revise, options)
+
+
+def restore_note(store: Store, note: str, path: str, layer: str, options: Options) -> str:
+    """Write the text of `layer` at `path`, which must be the note's own or free."""
+
+    def revise(session: Session, path: str, old: str | None, at: datetime) -> str:
+        held = session.tracker().held(path)
+        if not held or held.id != note:
+            raise ConflictError(
+                f"Another note has taken the place of {path}; read the old text with `get-note NOTE@N`."
+            )
+        return session.stored_text(layer)
+
+    return _write(store, path, revise, options)
+
+
+def _write(
+    store: Store, path: str, revise: Callable[[Session, str, str | None, datetime], str], options: Options
+) -> str:
+    root = store.home.source
+    require_folder(root)
+    path = _inside(root, path)
+    with open_session(store) as session:
+        at = chosen_moment(store, options.at)
+        session.adopt_settings()
+        if path not in session.selection:
+            raise RefusedError(
+                f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path."
+            )
+        vector = _checked_vector(store, options.vector)
+        old, known = _record_disk(session, path, at)
+        if at and store.info.moment and at <= store.info.moment:
+            raise too_early(at, store.info.moment)
+        if options.if_layer is not None and options.if_layer != (number := known.number if known else 0):
+            raise ConflictError(f"{path} is at layer {number}, not {options.if_layer}; read it again, then write.")
+
+        now = datetime.now(UTC)
+        text = _checked(revise(session, path, old, at or now))
+        if text != old:
+            _save(root / path, text)
+        tracker = session.tracker()
+        if options.minor and known and old is not None and not vector and _is_minor(session, known, old, text):
+            session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])
+        else:
+            step = Step(at=now, files={path: lambda: text}, reason=options.reason)
+            session.record(
+                _with_vector(session.timed(tracker, step, at, force=bool(vector)), vector, store.header.model)
+            )
+        held = tracker.held(path)
+        assert held
+        store.embedder.fill(store.info, note=held.id)
+        return layer_id(held.id, store.ledger.notes[held.id].number)
+
+
+def _record_disk(session: Session, path: str, at: datetime | None) -> tuple[str | None, Known | None]:
+    """Record unseen commits and the file as it is on disk, so that writing over it destroys nothing."""
+    store = session.store
+    head = session.record_commits()
+    try:
+        text = read_file(session.root, path) if os.path.lexists(session.root / path) else None
+    except Unreadable as error:
+        raise RefusedError(f"{path} is left as it is, since its text could not be kept: {error}.") from error
+    held = session.tracker().held(path)
+    if not store.info.moment or (held and held.digest) != (text if text is None else digest(text)):
+        # The whole folder is scanned, since a file that came or went may be half of a rename.
+        session.record_folder(*session.list_files(allow_empty=False), at=at and at - TICK, head=head)
+        held = session.tracker().held(path)
+    if text is not None and not (held and held.digest):
+        raise RefusedError(f"{path} is another spelling of a file that exists; use that file's own name.")
+    return text, store.ledger.notes[held.id] if held and held.digest else None
+
+
+def _is_minor(session: Session, known: Known, old: str, new: str) -> bool:
+    """Whatever places a note in the graph is history, and gets a layer of its own."""
+
+    def placing(text: str) -> object:
+        note = parse(known.path, text, session.store.header.settings)
+        links = {(link.kind, link.targets) for link in note.links}
+        return links, set(note.groups), note.aliases, note.date, note.updated, note.range, note.state_snapshot
+
+    [row] = session.store.connection.read(
+        "read/layers", ids=[layer_id(known.id, known.number)], properties=["vector_model"]
+    )
+    return placing(old) == placing(new) and row["values"] == [None]
+
+
+def _with_vector(entries: Iterable[Entry], vector: list[float] | None, model: str) -> Iterator[Entry]:
+    for entry in entries:
+        yield (
+            structs.replace(entry, vector=vector, vector_model=model) if vector and isinstance(entry, Change) else entry
+        )
+
+
+def _checked_vector(store: Store, given: Sequence[float] | None) -> list[float] | None:
+    if given is None:
+        return None
+    vector = [float(value) for value in given]
+    model = store.header.model
+    size = store.info.dimensions or (len(vector) if model == NO_MODEL else load_model(model, store.progress).dimensions)
+    if len(vector) != size or size > MAX_DIMENSIONS:
+        raise UsageError(f"The vector has {len(vector)} values, where this vault takes {min(size, MAX_DIMENSIONS)}.")
+    if not any(vector) or not all(isfinite(value) and abs(value) < 1e15 for value in vector):
+        raise UsageError("A vector must be finite, and not all zero.")
+    return vector
+
+
+def _checked(text: str) -> str:
+    """Text as it would be read back from a file."""
+    try:
+        return decode(text.encode(errors="surrogatepass"))
+    except Unreadable as error:
+        raise UsageError(f"That text cannot be a note: {error}.") from error
+
+
+def _inside(root: Path, path: str) -> str:
+    """`path` in its plain form, if it stays in the vault. A name with no suffix gains `.md`."""
+    given = PurePosixPath(path.replace("\\", "/"))
+    if given.is_absolute() or ".." in given.parts or not given.parts or not path.isprintable():
+        raise RefusedError(f"{path!r} is not a path inside the vault; give one from its root, such as notes/plan.md.")
+    if not is_note(given.name):
+        if given.suffix[1:].isalpha():
+            raise RefusedError(f"{path} is not a Markdown file; end its name with .md.")
+        given = given.with_name(f"{given.name}.md")
+    if Path(os.path.realpath(root / given)) != root / given:
+        raise RefusedError(f"{path} goes through a symbolic link; give the file's real path in the vault.")
+    return given.as_posix()
+
+
+def _save(file: Path, text: str) -> None:
+    """A file keeps its permissions, its line ends and its byte-order mark."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    exists = file.exists()
+    old = file.read_bytes() if exists else b""
+    text = text.replace("\n", "\r\n") if b"\r\n" in old else text
+    with replacing(file, 0o666) as new:
+        if exists:
+            os.fchmod(new.fileno(), stat.S_IMODE(file.stat().st_mode))
+        new.write(text.encode("utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else "utf-8"))

@@ -1,0 +1,129 @@
+"""Every test gets a data folder of its own. Most share one real Neo4j that this run starts, emptied between tests."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import Notes, run_cli, use_server
+
+from backstory import Address, Vault
+from backstory.cli import demo as demo_story
+from backstory.graph.connection import Connection
+from backstory.graph.home import known_homes
+from backstory.graph.server import LocalServer
+
+settings.register_profile(
+    "backstory", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("backstory")
+
+for name in [name for name in os.environ if name.startswith("BACKSTORY_") and name != "BACKSTORY_CACHE"]:
+    del os.environ[name]  # no test may reach a vault or a database of the developer's
+
+
+def pytest_addoption(parser):
+    parser.addoption("--neo4j", choices=["local", "container"], default="local", help="where the shared servers run")
+
+
+@pytest.fixture(scope="session")
+def start_server(request, tmp_path_factory):
+    """Starts a new, empty server that lasts for the run."""
+
+    def start() -> Address:
+        if request.config.getoption("--neo4j") == "container":
+            from container import start_container
+
+            return start_container(request)
+        server = LocalServer(tmp_path_factory.mktemp("neo4j"))
+        request.addfinalizer(server.stop)
+        return server.start()
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def scratch_server(start_server):
+    return start_server()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """The data folder. Local servers started in it are stopped afterwards."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("BACKSTORY_HOME", str(folder))
+    yield folder
+    monkeypatch.setenv("BACKSTORY_HOME", str(folder))
+    for known in known_homes():
+        known.server.stop()
+
+
+@pytest.fixture
+def fresh(scratch_server, tmp_path_factory, monkeypatch):
+    """Makes an empty vault on the shared server, emptying it first. For tests that need several in turn."""
+    use_server(monkeypatch, scratch_server)
+    connection = Connection(scratch_server)
+    made = []
+
+    def make() -> Notes:
+        if made:
+            made.pop().vault.close()
+        connection.execute("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
+        made.append(Notes(tmp_path_factory.mktemp("notes")))
+        return made[0]
+
+    yield make
+    for notes in made:
+        notes.vault.close()
+    connection.close()
+
+
+@pytest.fixture
+def notes(fresh):
+    """An empty vault on the shared server."""
+    return fresh()
+
+
+@pytest.fixture
+def local(tmp_path):
+    """An empty vault with a server of its own, as users have by default. Slower than `notes`."""
+    notes = Notes(tmp_path / "notes")
+    yield notes
+    notes.vault.close()
+
+
+@pytest.fixture(scope="session")
+def built_demo(start_server, tmp_path_factory):
+    address, home = start_server(), tmp_path_factory.mktemp("demo-home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BACKSTORY_HOME", str(home))
+        use_server(patch, address)
+        vault = demo_story.build(tmp_path_factory.mktemp("demo"))
+    yield address, home, vault
+    vault.close()
+
+
+@pytest.fixture
+def demo(built_demo, home, monkeypatch) -> Vault:
+    """The demo vault, fully embedded and shared between tests: only read it. `cli` then talks to it."""
+    address, demo_home, vault = built_demo
+    use_server(monkeypatch, address)
+    monkeypatch.setenv("BACKSTORY_HOME", str(demo_home))
+    monkeypatch.setenv("BACKSTORY_VAULT", str(vault.folder))
+    return vault
+
+
+@pytest.fixture
+def cli():
+    """Runs the real command in a process of its own: `cli("why", "a.md").json`, `.out`, `.err`, `.code`."""
+    return run_cli
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real vaults, kept outside the repository."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir() or not shutil.which("git"):
+        pytest.skip("the real vaults are not here")
+    return folder

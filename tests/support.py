@@ -1,0 +1,91 @@
+"""What tests use to make vaults and to run the command."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from backstory import Vault
+
+BACKSTORY = str(Path(sys.executable).with_name("backstory"))
+
+
+def use_server(monkeypatch, address):
+    monkeypatch.setenv("BACKSTORY_NEO4J_URI", address.uri)
+    monkeypatch.setenv("BACKSTORY_NEO4J_USER", address.user)
+    monkeypatch.setenv("BACKSTORY_NEO4J_PASSWORD", address.password)
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
+
+
+def run_cli(*arguments, input="", env=None, cwd=None) -> Ran:
+    command = [BACKSTORY, *map(str, arguments)]
+    done = subprocess.run(command, input=input, env=os.environ | (env or {}), cwd=cwd, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr, done.stderr
+    return Ran(done.returncode, done.stdout, done.stderr)
+
+
+def note(body="", **fields):
+    """A note's text: `note("Body", follows="a")`."""
+    header = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    return f"---\n{header}---\n{body}\n" if fields else f"{body}\n"
+
+
+def paths(refs):
+    return [ref.path for ref in refs]
+
+
+class Notes:
+    """A folder, and the vault on it."""
+
+    def __init__(self, folder: Path):
+        folder.mkdir(exist_ok=True)
+        self.folder = folder
+        self.vault = Vault(folder)
+        self.graph = self.vault.graph
+
+    def put(self, files):
+        """Write files from `{path: text or bytes}`; None deletes."""
+        for path, text in files.items():
+            file = self.folder / path
+            if text is None:
+                file.unlink()
+            else:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def index(self, files=None, at=None, *, embed=False, **options):
+        self.put(files or {})
+        return self.vault.index(at=at, embed=embed, **options)
+
+    def git(self, *arguments, at=None):
+        who = {f"GIT_{role}_{what}": "test" for role in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+        when = {"GIT_COMMITTER_DATE": f"{at}{'' if 'T' in at else 'T12:00:00'}Z"} if at else {}
+        environment = os.environ | who | when | {"GIT_CONFIG_GLOBAL": os.devnull}
+        done = subprocess.run(["git", *arguments], cwd=self.folder, env=environment, check=True, capture_output=True)
+        return done.stdout.decode().strip()
+
+    def commit(self, files, at=None, subject="Edit"):
+        if not (self.folder / ".git").exists():
+            self.git("init", "-b", "main")
+        self.put(files)
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-m", subject, at=at)
+        return self.git("rev-parse", "HEAD")
+
+    def cypher(self, query, **parameters):
+        """Rows as tuples. This can write, as anyone in Browser can."""
+        with self.graph.connection.session() as session:
+            return [tuple(record) for record in session.run(f"CYPHER 25 {query}", parameters)]
