@@ -1,6 +1,7 @@
 """The Neo4j that Backstory downloads, starts and stops by itself: one for each vault."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from ..address import Address
@@ -26,20 +27,8 @@ class LocalServer:
 
         Raises DamagedStoreError if Neo4j cannot open its files; `erase` then makes way for new ones.
         """
-        home = self._home
-        if is_locked(home.keeper_pid) and (address := self._visit(patience=1)):
-            return address
-
-        from .launch import ensure_keeper, launch
-
         try:
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with lock(home.turn):
-                if (server := self.running()) and (address := self._visit(SECONDS_TO_GREET)):
-                    ensure_keeper(home, server.pid)
-                    return address
-                home.halt(patience=5)
-                return launch(home, progress)
+            return (is_locked(self._home.keeper_pid) and self._visit(patience=1)) or self._take_turn(progress)
         except OSError as error:
             raise ServerError(f"Could not start Neo4j ({error}). Put that right and run again.") from error
 
@@ -67,10 +56,20 @@ class LocalServer:
     def _visit(self, patience: float) -> Address | None:
         """The address of a server that answers now. The visit restarts its idle time."""
         home = self._home
-        try:
+        with suppress(FileNotFoundError):
             os.utime(home.ready)
             if holder(home.server_pid) and (ports := home.ports()) and greets(ports.bolt, patience):
-                return home.address(ports)
-        except FileNotFoundError:
-            pass
+                return None if home.is_stopping() else home.address(ports)
         return None
+
+    def _take_turn(self, progress: Progress) -> Address:
+        """Start a server, unless another command did while we waited, or it was only busy or without its keeper."""
+        from .launch import ensure_keeper, launch
+
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with lock(self._home.turn):
+            if (server := self.running()) and (address := self._visit(SECONDS_TO_GREET)):
+                ensure_keeper(self._home, server.pid)
+                return address
+            self._home.halt(patience=5)
+            return launch(self._home, progress)

@@ -1,4 +1,4 @@
-"""Write what Neo4j reads when it starts: its ports, settings, password and Browser."""
+"""Write what Neo4j reads when it starts: its ports, settings and password."""
 
 import hashlib
 import secrets
@@ -11,21 +11,24 @@ import msgspec
 
 from ..folders import replacing
 from .home import Home, Ports
-from .web import install_browser
 
 SETTINGS = Path(__file__).with_name("neo4j.conf")
 HASH_ROUNDS = 1024
 
 
-def configure(home: Home, jars: list[Path]) -> Ports:
+def configure(home: Home) -> Ports:
     """Make the home ready for a start, on ports that are free now."""
     home.folder.chmod(0o700)
-    for name in ("conf", "import", "logs", "web", "data/dbms"):
-        (home.folder / name).mkdir(parents=True, exist_ok=True)
+    shutil.rmtree(home.scratch, ignore_errors=True)  # a killed JVM leaves its temporary files
+    for folder in (home.folder / "conf", home.folder / "import", home.data / "dbms", home.logs, home.scratch):
+        folder.mkdir(parents=True, exist_ok=True)
+    for log in (home.output, home.debug_log):  # what they say must be of this start
+        if log.exists():
+            log.replace(log.with_suffix(".previous.log"))
+        log.touch()
     ports = _free_ports(home.ports() or Ports(0, 0))
     home.ports_file.write_bytes(msgspec.json.encode(ports))
     (home.folder / "conf/neo4j.conf").write_text(SETTINGS.read_text().format(bolt=ports.bolt, http=ports.http))
-    install_browser(home, jars)
     if not home.password.exists():
         # The old password is of no use now. It is all that the system database holds, and Neo4j makes a new one.
         for kind in ("databases", "transactions"):

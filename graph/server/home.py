@@ -56,6 +56,8 @@ class Home:
         self.data = folder / "data"
         self.logs = folder / "logs"
         self.output = self.logs / "console.log"
+        self.debug_log = self.logs / "debug.log"
+        self.scratch = folder / "tmp"
         self.password = folder / "password"
         self.ports_file = folder / "ports.json"
         self.server_pid = folder / "server.pid"
@@ -74,6 +76,20 @@ class Home:
         """How to log in on these ports."""
         return Address(ports.bolt_uri, "neo4j", self.password.read_text(), "neo4j", ports.http_url)
 
+    def has_said(self, words: bytes) -> bool:
+        """Whether the JVM has printed these words since it started."""
+        with suppress(FileNotFoundError):
+            return words in self.output.read_bytes()
+        return False
+
+    def is_stopping(self) -> bool:
+        """Whether the JVM has been told to stop, by us or by anyone else. It goes on answering for a moment."""
+        return self.has_said(b"shutdown initiated")
+
+    def store_failed(self) -> bool:
+        """Whether a database failed to open at the latest start. Neo4j may run on without it."""
+        return b"Failed to start DatabaseId" in self.debug_log.read_bytes()
+
     def halt(self, patience: float = SECONDS_TO_STOP) -> bool:
         """End the JVM and its keeper, and say whether there was a JVM."""
         self.ready.unlink(missing_ok=True)
@@ -85,7 +101,7 @@ class Home:
         """Delete whatever a stopped server may have written a note's text in."""
         import shutil
 
-        for folder in (self.data, self.logs):
+        for folder in (self.data, self.logs, self.scratch):
             if folder.exists():
                 shutil.rmtree(folder)
 

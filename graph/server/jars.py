@@ -30,7 +30,7 @@ def fetch_jars(progress: Progress, listing: Path = LISTING) -> list[Path]:
 
 
 def discard_damaged(jars: list[Path], listing: Path = LISTING) -> bool:
-    """Delete the jars that have changed on disk since they were fetched, and say whether there were any."""
+    """Delete the downloaded jars that have changed on disk, and say whether there were any."""
     sums = set(listing.read_text().split())
     damaged = [jar for jar in jars if _sha256(jar) not in sums]
     for jar in damaged:
@@ -40,6 +40,7 @@ def discard_damaged(jars: list[Path], listing: Path = LISTING) -> bool:
 
 def _download_missing(jars: dict[Path, tuple[str, str]], staging: Path, progress: Progress) -> None:
     missing = [jar for jar in jars if not jar.exists()]
+    progress(TASK, len(jars) - len(missing), len(jars))
     pool = ThreadPoolExecutor(8)
     try:
         downloads = [pool.submit(_download, *jars[jar], staging / jar.stem, jar) for jar in missing]

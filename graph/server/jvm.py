@@ -59,8 +59,8 @@ def detach(command: Sequence[str | Path], pid_file: Path, log: Path, env: dict[s
 def run_neo4j(home: Home, jars: list[Path], options: Sequence[str]) -> subprocess.Popen[bytes]:
     """Start the JVM on a configured home."""
     arguments = [f"--home-dir={home.folder}", f"--config-dir={home.folder / 'conf'}", "--console-mode"]
-    command = [str(JAVA), *OPTIONS, *options, "org.neo4j.server.Neo4jCommunity", *arguments]
-    home.output.write_bytes(b"")
+    java = [str(JAVA), *OPTIONS, *options, f"-Djava.io.tmpdir={home.scratch}"]
+    command = [*java, "org.neo4j.server.Neo4jCommunity", *arguments]
     # None of the user's Java or Neo4j variables apply, and Java opens non-ASCII paths only in a UTF-8 locale.
     env = {"CLASSPATH": os.pathsep.join(map(str, jars)), "LC_ALL": "C.UTF-8"}
     return detach(command, home.server_pid, home.output, env)
@@ -71,11 +71,15 @@ def wait_for_neo4j(home: Home, ports: Ports, process: subprocess.Popen[bytes]) -
     from neo4j import GraphDatabase
     from neo4j.exceptions import DriverError, Neo4jError
 
-    # Bolt opens before HTTP, whose port may yet turn out to be taken.
-    while b"Started." not in home.output.read_bytes():
-        if process.returncode is not None:
-            return None
-        time.sleep(0.01)
+    def reaches(words: bytes) -> bool:
+        while not home.has_said(words):
+            if process.returncode is not None or home.store_failed():
+                return False
+            time.sleep(0.02)
+        return True
+
+    if not reaches(b"Bolt enabled"):
+        return None
     address = home.address(ports)
     try:
         with (
@@ -85,6 +89,6 @@ def wait_for_neo4j(home: Home, ports: Ports, process: subprocess.Popen[bytes]) -
             session.run(load("server/ping").text).consume()
     except (DriverError, Neo4jError) as error:
         with home.output.open("a") as output:
-            output.write(f"{error}\n")
+            output.write(f"The first query failed: {error}\n")
         return None
-    return address
+    return address if reaches(b"Started.") else None  # HTTP opens meanwhile, and its port may have been taken

@@ -1,6 +1,7 @@
 """Start a server and its keeper, and explain a start that fails. Callers hold the home's turn."""
 
 import os
+import re
 import shutil
 import signal
 import sys
@@ -11,6 +12,7 @@ from ..address import Address
 from ..errors import ServerError, UsageError
 from ..folders import cache_folder
 from ..progress import Progress
+from .classpath import classpath
 from .configure import configure
 from .home import DamagedStoreError, Home
 from .jars import discard_damaged, fetch_jars
@@ -22,6 +24,10 @@ ATTEMPTS = 3
 IDLE_SECONDS = 30 * 60
 ROOM_TO_START = 50_000_000
 CRASHES = (-signal.SIGABRT, -signal.SIGBUS, -signal.SIGILL, -signal.SIGSEGV)
+MACHINE_FAULTS = re.compile(
+    "No space left|Disk quota exceeded|File too large|Read-only file system|Permission denied|AccessDeniedException"
+    "|Too many open files|OutOfMemoryError|FileLockException"
+)
 REHEARSAL = (sys.executable, "-P", "-m", f"{__package__}.rehearsal")
 
 
@@ -29,9 +35,9 @@ def launch(home: Home, progress: Progress) -> Address:
     """Start the server of a home that has none."""
     idle_seconds = _idle_seconds()
     for _ in range(ATTEMPTS):
-        jars = fetch_jars(progress)
+        jars = classpath(progress)
         progress(TASK, 0, None)
-        ports = configure(home, jars)
+        ports = configure(home)
         cache = startup_cache(jars)
         cached = cache.exists()
         process = run_neo4j(home, jars, [f"-XX:AOTCache={cache}"] if cached else [])
@@ -40,13 +46,14 @@ def launch(home: Home, progress: Progress) -> Address:
             home.ready.touch()
             progress(TASK, 1, 1)
             return address
-        home.halt()
-        output = home.output.read_text(errors="replace")
+        home.halt(patience=2)
+        if home.store_failed():
+            break
         if cached and process.wait() in CRASHES:
             cache.unlink(missing_ok=True)
-        elif "Address already in use" not in output and not discard_damaged(jars):
+        elif not (home.has_said(b"already in use") or discard_damaged(fetch_jars(progress))):
             break
-    raise _failure(home, output)
+    raise _failure(home)
 
 
 def ensure_keeper(home: Home, pid: int) -> None:
@@ -69,9 +76,13 @@ def _idle_seconds() -> float:
         raise UsageError("BACKSTORY_IDLE_SECONDS is not a number. Set it to one, or unset it.") from None
 
 
-def _failure(home: Home, output: str) -> ServerError:
+def _failure(home: Home) -> ServerError:
+    """A store is called damaged only when the machine is not to blame, since the cure is to erase it."""
+    logs = home.output.read_text(errors="replace") + home.debug_log.read_text(errors="replace")
     if shutil.disk_usage(home.folder).free < ROOM_TO_START:
         return ServerError(f"Neo4j cannot start: the disk that holds {home.folder} is full. Free some space.")
-    if "DatabaseUnavailable" in output or "Unauthorized" in output:
+    if fault := MACHINE_FAULTS.search(logs):
+        return ServerError(f"Neo4j cannot start ({fault[0]}). Put that right and run again; {home.logs} says more.")
+    if home.store_failed() or "Unauthorized" in logs:
         return DamagedStoreError(f"Neo4j cannot open its store; see {home.logs}. Run `backstory index` to rebuild it.")
     return ServerError(f"Neo4j did not start. Run again, or see {home.output} for the cause.")

@@ -20,9 +20,9 @@ from ..connection import Connection
 from ..errors import ServerError
 from ..models import NODES
 from ..progress import silent
+from .classpath import classpath
 from .configure import configure
 from .home import Home
-from .jars import fetch_jars
 from .jvm import run_neo4j, startup_cache, wait_for_neo4j
 from .launch import start_keeper
 from .locks import lock
@@ -34,7 +34,7 @@ ORPHAN_SECONDS = 600
 
 def build_startup_cache() -> None:
     """Make the cache unless it is there. It appears whole or not at all."""
-    jars = fetch_jars(silent)
+    jars = classpath(silent)
     cache = startup_cache(jars)
     home = Home(cache.with_name("rehearsal"))
     with lock(cache.with_name("rehearsal.lock")):
@@ -51,7 +51,7 @@ def build_startup_cache() -> None:
 
 
 def _record(home: Home, jars: list[Path]) -> Path:
-    ports = configure(home, jars)
+    ports = configure(home)
     process = run_neo4j(home, jars, ["-XX:AOTCacheOutput=recorded.aot"])
     with suppress(OSError):  # Linux weighs sessions against each other first, and only then their processes
         Path(f"/proc/{process.pid}/autogroup").write_text(str(LOWEST_PRIORITY))
