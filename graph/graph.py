@@ -1,9 +1,9 @@
 """`Graph`: every question. It only reads, and needs no folder."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack, get_args, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, get_args, overload
 
 from .address import Address, outside_address
 from .connection import Connection
@@ -38,6 +38,7 @@ from .results import (
 from .search import Level, Mode, SearchOrder, search
 
 if TYPE_CHECKING:
+    from .analyst.query import Table
     from .evals import Evaluation
     from .evals.cases import Source
 
@@ -245,6 +246,23 @@ class Graph:
     ) -> Context:
         """A cited briefing on a query, or on the present state, within `budget` tokens."""
         return context(self.reading(**filters), query, budget, count_tokens)
+
+    # Your own questions
+
+    def cypher(
+        self,
+        query: str | None = None,
+        *,
+        named: str | None = None,
+        params: Mapping[str, Any] | None = None,
+        embed: Mapping[str, str] | None = None,
+        limit: int | None = 1000,
+        timeout: float = 30,
+    ) -> "Table":
+        """Run read-only Cypher, or a query from the library. `embed` sets parameters to the embeddings of phrases."""
+        from .analyst.query import cypher
+
+        return cypher(self.reading(), query, named, params or {}, embed or {}, _count(limit), timeout)
 
     # Health
 

@@ -1,13 +1,16 @@
 """The demo vault: half a year in the life of a parcel-tracking service, kept in story/ as one folder a step."""
 
-import shutil
 import tomllib
 from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct, convert
 
+from ...graph.errors import RefusedError
+from ...graph.home import home_around
+from ...graph.info import read_info
 from ...graph.progress import Progress, silent
+from ...graph.vocabulary import DAWN
 from ...ingest.vault import Vault
 
 STORY = Path(__file__).parent / "story"
@@ -21,10 +24,17 @@ class Step(Struct, frozen=True):
     reason: str
     remove: tuple[str, ...] = ()
 
+    @property
+    def files(self) -> dict[Path, bytes]:
+        source = STORY / self.folder
+        return {path.relative_to(source): path.read_bytes() for path in source.rglob("*.md")}
+
     def apply(self, vault: Path) -> None:
-        shutil.copytree(STORY / self.folder, vault, dirs_exist_ok=True, copy_function=shutil.copyfile)
-        for path in self.remove:
-            (vault / path).unlink()
+        for path, text in self.files.items():
+            (vault / path).parent.mkdir(parents=True, exist_ok=True)
+            (vault / path).write_bytes(text)
+        for removed in self.remove:
+            (vault / removed).unlink()
 
 
 def steps() -> list[Step]:
@@ -33,12 +43,41 @@ def steps() -> list[Step]:
 
 
 def build(folder: Path, progress: Progress = silent) -> Vault:
-    """Write the story into an empty folder, and record each step at its own time."""
-    folder.mkdir(parents=True, exist_ok=True)
-    vault = Vault(folder)
+    """Write the story into a folder, recording each step at its own time.
+
+    A build that was cut short is finished, and a finished one keeps any edits made to it since.
+    """
     story = steps()
-    for done, step in enumerate(story, 1):
-        step.apply(folder)
-        vault.index(at=step.at.isoformat(), reason=step.reason, embed=step is story[-1])
-        progress("Replaying the story", done, len(story))
+    vault = Vault(folder, new=True, progress=progress)
+    recorded = _recorded_until(vault, story)
+    if recorded < story[-1].at or not any(vault.folder.rglob("*.md")):
+        _clear(vault.folder, story)
+        for step in story:
+            step.apply(vault.folder)
+            if step.at > recorded:
+                vault.index(at=step.at, reason=step.reason, embed=False)
+    vault.index()
     return vault
+
+
+def _recorded_until(vault: Vault, story: list[Step]) -> datetime:
+    home = home_around(vault.folder)
+    info = read_info(vault.graph.connection) if home and home.source == vault.folder else None
+    if not (info and info.moment):
+        return DAWN
+    if info.started != story[0].at:
+        raise RefusedError(f"{vault.folder} is a vault of its own; give the demo a new folder.")
+    return info.moment
+
+
+def _clear(folder: Path, story: list[Step]) -> None:
+    """Remove what an earlier build left, and refuse a folder that holds anything else."""
+    ours = {(folder / path, text) for step in story for path, text in step.files.items()}
+    paths = {path for path, _ in ours}
+    found = []
+    for path in [folder] if folder.is_file() else folder.rglob("*"):
+        if path.is_symlink() or not (path.is_dir() or (path in paths and (path, path.read_bytes()) in ours)):
+            raise RefusedError(f"{folder} already holds files; give the demo a new or empty folder.")
+        found.append(path)
+    for path in filter(Path.is_file, found):
+        path.unlink()

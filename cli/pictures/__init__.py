@@ -1,0 +1,29 @@
+"""Answers as pictures: Mermaid or DOT source, or an HTML page that can step through the past."""
+
+from ...graph.errors import UsageError
+from ...graph.graph import Graph
+from ...graph.results import Ref, Route, Timeline, Walk
+from . import diagrams
+
+
+def draw(graph: Graph, answer: Walk | Route | Timeline, format: str, as_of: str | None) -> str:
+    """The text of a picture of `answer`, which was asked as of `as_of`."""
+    if format == "html":
+        from .page import graph_page, timeline_page  # these load Graphviz
+
+        # `why --then` chooses a moment of its own.
+        moment = answer.as_of if isinstance(answer, Walk) else as_of
+        reading = graph.reading(as_of=moment)
+        if isinstance(answer, Timeline):
+            return timeline_page(reading, answer).html()
+        return graph_page(reading, answer, _in_causal_order(answer)).html()
+    if isinstance(answer, Timeline):
+        raise UsageError("A timeline can only be drawn with --format html.")
+    write = {"mermaid": diagrams.mermaid, "dot": diagrams.dot}[format]
+    return write(_in_causal_order(answer), answer.edges, answer.note if isinstance(answer, Walk) else None)
+
+
+def _in_causal_order(answer: Walk | Route) -> list[Ref]:
+    if isinstance(answer, Route):
+        return answer.notes
+    return [*answer.notes, answer.note] if answer.direction == "why" else [answer.note, *answer.notes]

@@ -1,0 +1,48 @@
+"""Notes and their links as Mermaid and DOT source. Arrows run from cause to effect, down the page."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from ...graph.results import Edge, Ref
+from ..render.text import clean
+
+# Mermaid reads HTML, Markdown, maths, icons and directives inside a label, so only what is known to be inert stays.
+_MERMAID_SYNTAX = re.compile(r"[^\w ,-]|_|(?<!\w)-")
+_DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+
+
+def mermaid(notes: Sequence[Ref], edges: Sequence[Edge], focus: Ref | None) -> str:
+    names = _names(notes)
+    lines = ["flowchart TD"]
+    for note in notes:
+        label = "<br>".join(_MERMAID_SYNTAX.sub(lambda match: f"#{ord(match[0])};", line) for line in _label(note))
+        lines.append(f'{names[note.path]}["{label}"]')
+    lines += [f"{names[edge.to]} {'-->' if edge.type == 'FOLLOWS' else '-.->'} {names[edge.from_]}" for edge in edges]
+    lines += [f"style {names[note.path]} stroke-dasharray:4" for note in notes if note.superseded_by]
+    if focus:
+        lines.append(f"style {names[focus.path]} stroke-width:3px")
+    return "\n  ".join(lines) + "\n"
+
+
+def dot(notes: Sequence[Ref], edges: Sequence[Edge], focus: Ref | None) -> str:
+    names = _names(notes)
+    lines = ["digraph backstory {", 'node [shape=box, style=rounded, fontname="Helvetica"]']
+    for note in notes:
+        label = r"\n".join(line.translate(_DOT_ESCAPES) for line in _label(note))
+        dashed = ', style="rounded,dashed"' if note.superseded_by else ""
+        bold = ", penwidth=3" if note == focus else ""
+        lines.append(f'{names[note.path]} [label="{label}"{dashed}{bold}]')
+    for edge in edges:
+        lines.append(f"{names[edge.to]} -> {names[edge.from_]}{'' if edge.type == 'FOLLOWS' else ' [style=dotted]'}")
+    return "\n  ".join(lines) + "\n}\n"
+
+
+def _names(notes: Sequence[Ref]) -> dict[str, str]:
+    return {note.path: f"n{number}" for number, note in enumerate(notes)}
+
+
+def _label(note: Ref) -> list[str]:
+    title = textwrap.wrap(clean(note.title), width=32, max_lines=4, placeholder="…")
+    facts = [(note.date or "undated")[:10], *(["superseded"] if note.superseded_by else [])]
+    return [*title, ", ".join(facts)]

@@ -1,0 +1,112 @@
+"""The past of some notes as numbered frames, one for each moment at which any of them changed.
+
+Only frame numbers reach the page, so what ends after the last frame cannot be told from what never ends.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from datetime import date
+
+from msgspec import Struct
+
+from ...graph.analyst.past import Span, past_layers, past_links
+from ...graph.reading import Reading
+
+# In characters. Half of the budget is shared out among the notes as they stand, and their past has the rest.
+TEXT_BUDGET = 3_000_000
+LONGEST_TEXT = 40_000
+NUMBER_WIDTH = 6
+LAYERS_WITH_TEXT = 50
+
+Frames = tuple[int, int]
+"""The first frame in which something holds, and the first in which it no longer does."""
+
+
+class Version(Struct, frozen=True):
+    """A layer. `text` is a list of paragraph numbers, since most paragraphs outlive many layers."""
+
+    span: Frames
+    number: int
+    assumed: bool
+    path: str
+    title: str
+    day: date | None
+    reason: str | None
+    text: list[int]
+    whole: bool
+
+
+class Note(Struct, frozen=True):
+    """A `former` note is not in the answer, and is shown only in the frames where it is linked to one that is."""
+
+    versions: list[Version]
+    superseded: list[Frames]
+    former: bool
+
+
+class Arrow(Struct, frozen=True):
+    cause: int
+    effect: int
+    causal: bool
+    spans: list[Frames]
+
+
+class Film(Struct, frozen=True):
+    """`moments` are the frames' captions."""
+
+    moments: list[str]
+    paragraphs: list[str]
+    notes: list[Note]
+    arrows: list[Arrow]
+
+
+def shoot(reading: Reading, ids: list[str], former: list[str], types: list[str]) -> Film:
+    """The notes in the order of `ids`, with an arrow for each link of these `types` among them."""
+    share = min(LONGEST_TEXT, TEXT_BUDGET // 2 // max(len(ids), 1))
+    layers = past_layers(reading, ids, newest=LAYERS_WITH_TEXT, characters=share)
+    links = past_links(reading, ids, types)
+    ends = {end for span in (*layers, *links) for end in (span.valid_from, span.valid_to)}
+    moments = sorted(end for end in ends if end <= reading.moment)
+
+    def frames(span: Span) -> Frames:
+        return bisect_left(moments, span.valid_from), bisect_left(moments, span.valid_to)
+
+    texts = _Texts()
+    versions = defaultdict(list)
+    for layer in sorted(layers, key=lambda layer: frames(layer)[1], reverse=True):  # the oldest text is cut first
+        text = texts.add(layer.text)
+        facts = layer.number, layer.assumed, layer.path, layer.title, layer.day, layer.reason
+        versions[layer.note].append(Version(frames(layer), *facts, text or [], layer.whole and text is not None))
+
+    position = {id: number for number, id in enumerate(ids)}
+    superseded = defaultdict(list)
+    arrows = defaultdict(list)
+    for link in links:
+        if link.type == "SUPERSEDES":
+            superseded[link.cause].append(frames(link))
+        else:
+            arrows[position[link.cause], position[link.effect], link.type == "FOLLOWS"].append(frames(link))
+
+    return Film(
+        [f"{moment.astimezone(reading.vault.calendar.zone):%Y-%m-%d %H:%M %Z}" for moment in moments],
+        list(texts.paragraphs),
+        [Note(sorted(versions[id], key=lambda version: version.number), superseded[id], id in former) for id in ids],
+        [Arrow(*key, spans) for key, spans in sorted(arrows.items())],
+    )
+
+
+class _Texts:
+    """Numbers each distinct paragraph, until the budget is spent."""
+
+    def __init__(self) -> None:
+        self.paragraphs: dict[str, int] = {}
+        self._room = TEXT_BUDGET
+
+    def add(self, text: str) -> list[int] | None:
+        parts = [part for part in re.split(r"\n\n+|(?<=\n---)\n", text.strip()) if part]
+        cost = sum(NUMBER_WIDTH + (0 if part in self.paragraphs else len(part)) for part in parts)
+        if cost > self._room:
+            return None
+        self._room -= cost
+        return [self.paragraphs.setdefault(part, len(self.paragraphs)) for part in parts]

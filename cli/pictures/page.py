@@ -1,0 +1,88 @@
+"""One HTML file that needs nothing else. page.js draws the `Page` that is written into it."""
+
+import base64
+import hashlib
+import html
+from pathlib import Path
+from string import Template
+
+from msgspec import Struct, json
+
+from ...graph.analyst.past import former_neighbours
+from ...graph.errors import UsageError
+from ...graph.reading import Reading
+from ...graph.results import Ref, Route, Timeline, Walk
+from ..render.text import clean
+from .film import Film, shoot
+from .layout import Layout, lay_out
+
+FOLDER = Path(__file__).parent
+LARGEST_GRAPH = 400
+LARGEST_TIMELINE = 5_000
+MOST_FORMER_NOTES = 20
+
+
+class Page(Struct, frozen=True):
+    """A graph has a `layout`, and a timeline has `periods`. Both name notes by their positions in the film."""
+
+    title: str
+    notices: list[str]
+    film: Film
+    focus: int | None = None
+    layout: Layout | None = None
+    periods: list[tuple[str, list[int]]] | None = None
+
+    def html(self) -> str:
+        parts = {kind: (FOLDER / f"page.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")}
+        return Template(parts["html"]).substitute(
+            title=html.escape(clean(self.title)),
+            style=parts["css"],
+            script=parts["js"],
+            script_hash=base64.b64encode(hashlib.sha256(parts["js"].encode()).digest()).decode(),
+            data=json.encode(self).decode().replace("<", r"\u003c"),  # so that no text can end its script element
+        )
+
+
+def graph_page(reading: Reading, answer: Walk | Route, notes: list[Ref]) -> Page:
+    """`notes` are all those of the answer, in causal order."""
+    ids = [note.id for note in notes]
+    _require_at_most(LARGEST_GRAPH, ids, "draw fewer, or use --format dot")
+    former: list[str] = []
+    if isinstance(answer, Walk):
+        causes = answer.direction == "why"
+        title = f"What led to “{answer.note.title}”" if causes else f"What came of “{answer.note.title}”"
+        former = former_neighbours(reading, ids, causes=causes, limit=MOST_FORMER_NOTES)
+        ids = former + ids if causes else ids + former
+        focus = ids.index(answer.note.id)
+    else:
+        title = f"From “{notes[0].title}” to “{notes[-1].title}”" if notes else "No notes"
+        focus = None
+
+    film = shoot(reading, ids, former, list({"FOLLOWS", *(edge.type for edge in answer.edges)}))
+    days = [note.versions[-1].day for note in film.notes]
+    layout = lay_out(days, [(arrow.cause, arrow.effect) for arrow in film.arrows])
+    legend = (
+        "Time runs down the page, and arrows run from cause to effect. Yellow marks what changed at the moment shown."
+    )
+    return Page(_dated(title, reading), [legend, *answer.notices], film, focus, layout)
+
+
+def timeline_page(reading: Reading, answer: Timeline) -> Page:
+    ids = list(dict.fromkeys(note.id for period in answer.periods for note in period.notes))
+    _require_at_most(LARGEST_TIMELINE, ids, "narrow the timeline with filters")
+    position = {id: number for number, id in enumerate(ids)}
+    periods = [(period.label, [position[note.id] for note in period.notes]) for period in answer.periods]
+    legend = "Yellow marks what changed at the moment shown."
+    film = shoot(reading, ids, [], ["FOLLOWS"])
+    return Page(_dated("Timeline", reading), [legend, *answer.notices], film, periods=periods)
+
+
+def _dated(title: str, reading: Reading) -> str:
+    return (
+        f"{title}, as of {reading.as_of.astimezone(reading.vault.calendar.zone):%Y-%m-%d}" if reading.as_of else title
+    )
+
+
+def _require_at_most(most: int, ids: list[str], cure: str) -> None:
+    if len(ids) > most:
+        raise UsageError(f"A page holds {most:,} notes, and this answer has {len(ids):,}; {cure}.")

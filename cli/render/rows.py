@@ -1,0 +1,48 @@
+"""The rows of a Cypher query, for a terminal and for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping
+from datetime import date, time
+
+from ...cypher import Query
+from ...graph.analyst.query import Table
+from ...graph.results import to_json
+from .text import bold, clean, count, dim, table
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def as_table(result: Table) -> Iterator[str]:
+    headings = [bold(clean(column)) for column in result.columns]
+    yield from table([headings, *([clean(_text(value)) for value in row] for row in result.rows)])
+    yield dim(count(len(result.rows), "row"))
+
+
+def as_csv(result: Table) -> str:
+    file = io.StringIO()
+    csv.writer(file).writerows([_cell(value) for value in row] for row in [result.columns, *result.rows])
+    return file.getvalue()
+
+
+def catalogue(queries: Mapping[str, Query]) -> Iterator[str]:
+    for name, query in queries.items():
+        yield " ".join([bold(name), *(dim(f"${parameter}") for parameter in query.parameters)])
+        yield f"    {query.purpose}"
+
+
+def _cell(value: object) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    risky = isinstance(value, str) and (value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r")))
+    return f"'{value}" if risky else _text(value)
+
+
+def _text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case str():
+            return value
+        case date() | time():
+            return value.isoformat()
+    return to_json(value).decode()

@@ -1,0 +1,50 @@
+"""The ready-made questions in cypher/library/."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from ...cypher import FOLDER, Query, load
+from ..errors import NotFoundError, UsageError
+from ..lookup import find_note
+from ..reading import Reading
+from ..slugs import field_key, slug
+
+
+def library() -> dict[str, Query]:
+    """Each query by its name."""
+    return {name: load(f"library/{name}") for name in sorted(path.stem for path in FOLDER.glob("library/*.cypher"))}
+
+
+def named_query(name: str) -> Query:
+    queries = library()
+    if name not in queries:
+        nearest = ", ".join(get_close_matches(name, queries, cutoff=0))
+        raise NotFoundError(f"The library has no query {name!r}. Nearest: {nearest}; `cypher --list` shows them all.")
+    return queries[name]
+
+
+def arguments(reading: Reading, query: Query, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The library's queries take exact paths and slugs. People give names, as they do to any other command."""
+    if unknown := given.keys() - query.parameters.keys():
+        raise UsageError(
+            f"This query has no ${min(unknown)}; it takes {', '.join(query.parameters) or 'no parameters'}."
+        )
+    for name, meaning in query.parameters.items():
+        if name not in given and name != "moment":
+            option = "--embed" if name == "phrase" else "--param"
+            raise UsageError(f"This query needs ${name}, {meaning}; add {option} {name}=VALUE.")
+    return {name: _exact(reading, name, value) for name, value in given.items()}
+
+
+def _exact(reading: Reading, name: str, value: Any) -> Any:
+    match name.removeprefix("other_"):
+        case "note":
+            return find_note(reading, str(value)).path
+        case "entity" | "chain":
+            return slug(str(value))
+        case "field":
+            return field_key(str(value))
+        case "phrase" if isinstance(value, str):
+            raise UsageError("$phrase must be a vector; give it with --embed instead of --param.")
+    return value

@@ -1,0 +1,52 @@
+"""Every state that a few notes have been in up to a reading's moment, for pictures that step through time."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from ..info import natives
+from ..reading import Reading
+from ..results import Result
+from ..vocabulary import ever
+
+
+class Span(Result, frozen=True, kw_only=True):
+    """`valid_to` is as stored, so it can be later than the moment asked about."""
+
+    valid_from: datetime
+    valid_to: datetime
+
+
+class PastLayer(Span, frozen=True, kw_only=True):
+    """`text` is the start of the file, and all of it if `whole`."""
+
+    note: str
+    number: int
+    assumed: bool
+    path: str
+    title: str
+    day: date | None
+    reason: str | None
+    text: str
+    whole: bool
+
+
+class PastLink(Span, frozen=True, kw_only=True):
+    cause: str
+    effect: str
+    type: Literal["FOLLOWS", "LINKS_TO", "SUPERSEDES"]
+
+
+def past_layers(reading: Reading, ids: list[str], *, newest: int, characters: int) -> list[PastLayer]:
+    """Each note's layers, oldest first. Only its `newest` come with text, and with no more than `characters`."""
+    rows = reading.ask("pictures/layers", ids=ids, newest=newest, characters=characters)
+    return [PastLayer(**natives(row)) for row in rows]
+
+
+def past_links(reading: Reading, ids: list[str], types: list[str]) -> list[PastLink]:
+    """The links of these types among the notes, and every link that supersedes one of them."""
+    return [PastLink(**natives(row)) for row in reading.ask("pictures/links", ids=ids, types=ever(*types))]
+
+
+def former_neighbours(reading: Reading, ids: list[str], *, causes: bool, limit: int) -> list[str]:
+    """The ids of other notes that were once direct causes of these, or else direct effects."""
+    return [row["id"] for row in reading.ask("pictures/former", ids=ids, causes=causes, limit=limit)]
