@@ -48,7 +48,9 @@ def search(
     if not results and not ranker.scope.empty:
         _explain_empty(ranker)
     in_order(results, order)
-    return Search(query=query, as_of=reading.as_of, pending=pending, results=results, notices=reading.notices)
+    return Search(
+        query=ranker.query.text, as_of=reading.as_of, pending=pending, results=results, notices=reading.notices
+    )
 
 
 def best_passages(reading: Reading, query: str, limit: int) -> dict[str, list[str]]:

@@ -15,6 +15,7 @@ RERANKED_NOTES = 10
 RERANKED_PASSAGES = 2
 RERANK_WEIGHT = 0.2
 NOTES_IN_A_GROUP = 5
+DIGITS = 6
 
 # The cross-encoder was trained on a few sentences at a time, and judges a whole chunk worse.
 _STRETCH = re.compile(r".{1,380}\Z|.{150,380}\n|.{150,380}[.?!] |.{150,380} |.{380}", re.DOTALL)
@@ -67,7 +68,7 @@ def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> li
     return [
         GroupHit(
             slug=slug,
-            score=round(members[0].score, 4),
+            score=round(members[0].score, DIGITS),
             notes=[refs[member.source] for member in members[:NOTES_IN_A_GROUP] if member.source in refs],
         )
         for slug, members in groups
@@ -150,7 +151,9 @@ def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -
         if ref := refs.get(passage.source if passage else candidate.source):
             text = (passage.text or "") if passage else "".join(filter(None, layers[candidate.source].values()))
             heading = passage.heading if passage else None
-            hits.append(Hit(**asdict(ref), score=round(score, 4), snippet=snippet(text, ranker.query), heading=heading))
+            hits.append(
+                Hit(**asdict(ref), score=round(score, DIGITS), snippet=snippet(text, ranker.query), heading=heading)
+            )
     return hits
 
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import lru_cache
 
 from .query import Query
 from .words import UNSPACED, fold
@@ -11,8 +12,11 @@ LEAD = 60
 MAX_MATCHES = 200
 
 _WORD = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})[^\W_]|[\u0300-\u036f])+(?:\+\+|#)?")
+_PLAIN_WORD = re.compile(r"[a-z0-9]+")
+_SYMBOL = re.compile(r"\+\+|#(?<=\w#)")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|s|e|y)$")
 _BREAK = re.compile(r"\n|[.?!] |。")
+_folded = lru_cache(maxsize=10_000)(fold)
 
 
 def snippet(text: str, query: Query) -> str:
@@ -35,12 +39,7 @@ def _densest(text: str, query: Query) -> int:
         return max(0, text.find(query.text.strip()))
     stems = {_ENDING.sub("", word) for word in words} | {phrase.partition(" ")[0] for phrase in query.phrases}
     prefixes = tuple(stem for stem in stems if len(stem) > 2)
-    found = [
-        (match.start(), word)
-        for match in _WORD.finditer(text)
-        if (word := match[0].lower() if match[0].isalnum() and match[0].isascii() else fold(match[0])) in stems
-        or word.startswith(prefixes)
-    ][:MAX_MATCHES]
+    found = [(at, word) for at, word in _words(text) if word in stems or word.startswith(prefixes)][:MAX_MATCHES]
 
     def worth(index: int) -> tuple[int, int]:
         start = found[index][0]
@@ -49,6 +48,13 @@ def _densest(text: str, query: Query) -> int:
         return query.quoted_in(text[start:end]) if query.phrases else 0, sum(map(len, held))
 
     return found[max(range(len(found)), key=worth)][0] if found else 0
+
+
+def _words(text: str) -> list[tuple[int, str]]:
+    """Each word's offset, and the word folded."""
+    if text.isascii() and not _SYMBOL.search(text):
+        return [(match.start(), match[0]) for match in _PLAIN_WORD.finditer(text.lower())]
+    return [(match.start(), _folded(match[0])) for match in _WORD.finditer(text)]
 
 
 def _opening(text: str, earliest: int, anchor: int) -> int:

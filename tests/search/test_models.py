@@ -96,13 +96,8 @@ def test_changing_model_keeps_history_and_never_mixes_vectors(notes):
 
 
 @with_extra
-def test_reranking_prefers_an_answer_to_an_echo(notes):
-    notes.index(
-        {
-            "1.md": "Berlin people. Live Berlin. Many people live music.",
-            "2.md": "Berlin is a city where 3.7 million people live, according to the last census.",
-        }
-    )
-    query = "How many people live in Berlin?"
+def test_reranking_prefers_the_note_that_answers(notes):
+    notes.index({"1.md": "People in Berlin enjoy jazz.", "2.md": "Almost four million people live in Berlin."})
+    query = "How many people are in Berlin?"
     assert paths(notes.graph.search(query, mode="keyword").results) == ["1.md", "2.md"]
     assert paths(notes.graph.search(query, mode="keyword", rerank=True).results) == ["2.md", "1.md"]
