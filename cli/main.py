@@ -14,7 +14,7 @@ SECTIONS = {
     "Cause and change": ["path", "chain", "stale", "diff", "changes", "timeline", "state"],
     "Lists": ["list-notes", "list-projects", "list-tags", "list-entities", "list-chains", "list-episodes"],
     "Writing": ["write", "restore", "summarize", "watch"],
-    "Agents and analysts": ["cypher", "mcp"],
+    "Agents and analysts": ["cypher", "browser", "mcp"],
     "Keeping": ["check", "eval", "status", "export", "import", "prune", "forget", "vault", "server"],
 }
 MODULES = {"import": "import_"} | dict.fromkeys(SECTIONS["Lists"][1:], "list_groups")

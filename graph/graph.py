@@ -39,6 +39,7 @@ from .search import Level, Mode, SearchOrder, search
 
 if TYPE_CHECKING:
     from .analyst.query import Table
+    from .browser import Browser
     from .evals import Evaluation
     from .evals.cases import Source
 
@@ -263,6 +264,12 @@ class Graph:
         from .analyst.query import cypher
 
         return cypher(self.reading(), query, named, params or {}, embed or {}, _count(limit), timeout)
+
+    def browser(self, note: str | None = None) -> "Browser":
+        """The address of Neo4j Browser, at a note if one is given, and the login. This opens nothing."""
+        from .browser import browser
+
+        return browser(self, note)
 
     # Health
 

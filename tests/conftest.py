@@ -66,11 +66,13 @@ def fresh(scratch_server, tmp_path_factory, monkeypatch):
     connection = Connection(scratch_server)
     made = []
 
-    def make() -> Notes:
+    def make(like: Notes | None = None) -> Notes:
         if made:
             made.pop().vault.close()
         connection.execute("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
         made.append(Notes(tmp_path_factory.mktemp("notes")))
+        if like:
+            shutil.copytree(like.folder, made[0].folder, dirs_exist_ok=True)
         return made[0]
 
     yield make

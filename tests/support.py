@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -89,3 +90,21 @@ class Notes:
         """Rows as tuples. This can write, as anyone in Browser can."""
         with self.graph.connection.session() as session:
             return [tuple(record) for record in session.run(f"CYPHER 25 {query}", parameters)]
+
+
+def graph_contents(notes):
+    """Every node and edge that the log derives, as sorted text."""
+    named = "coalesce({0}.id, {0}.sha, {0}.note_id + {0}.key + toString({0}.valid_from), {0}.key)"
+    nodes = notes.cypher("MATCH (n:!Vault&!Memo) RETURN labels(n), properties(n)")
+    edges = notes.cypher(f"MATCH (a)-[r]->(b) RETURN {named.format('a')}, type(r), properties(r), {named.format('b')}")
+    return sorted(
+        [f"{sorted(labels)} {sorted(properties.items())}" for labels, properties in nodes]
+        + [f"{a} {kind} {sorted(properties.items())} {b}" for a, kind, properties, b in edges]
+    )
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)

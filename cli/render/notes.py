@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...graph.results import GroupList, Hit, NoteList, Search, State, Timeline
+from ...graph.results import GroupHit, GroupList, Hit, NoteList, Search, State, Timeline
 from .text import bold, cite, clean, count, dim, flow, lines, listing, table
 
 
@@ -18,7 +18,7 @@ def _search(search: Search) -> Iterator[str]:
             )
             if hit.snippet:
                 yield from flow([dim(clean(under)), *clean(hit.snippet).split()], "    ", "    ", " ")
-        else:
+        elif isinstance(hit, GroupHit):
             yield f"{rank:2}. {bold(clean(hit.slug))}"
             yield from listing(hit.notes, "    ")
 

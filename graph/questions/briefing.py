@@ -25,6 +25,8 @@ class Entry:
     body: str
     facts: str
     passages: list[str] = field(default_factory=list)
+    weight: int = 1
+    """Its share of a budget that is short."""
     covers: list[str] = field(default_factory=list)
     text: str = ""
 
@@ -39,7 +41,7 @@ class Entry:
         ref = self.ref
         about = [ref.path, ref.date and ref.date[:10], self.facts]
         about += [f"superseded by {path}" for path in ref.superseded_by]
-        about += [f"stands in for {len(self.covers)} notes"] if self.covers else []
+        about += [f"stands in for {len(self.covers)} note{'s' * (len(self.covers) > 1)}"] if self.covers else []
         return (
             f"## {ref.title}\n({'; '.join(filter(None, about))})\n{self.text if text is None else text}".rstrip()
             + "\n\n"
@@ -60,15 +62,17 @@ def shrink(entries: list[Entry], budget: int, count: Counter) -> list[Entry]:
     kept: list[int] = []
     floors: dict[int, int] = {}
     for at, entry in enumerate(entries):
-        floors[at] = min(whole[at], count(entry.render("")) + LEAST * _weight(entry))
+        floors[at] = min(whole[at], count(entry.render("")) + LEAST * entry.weight)
+        if not kept:
+            floors[at] = min(floors[at], max(budget // 2, count(entry.render("")) + LEAST))
         if not kept or sum(floors[other] for other in kept) + floors[at] <= budget:
             kept.append(at)
 
     # The notes that need least are served first, so that what they leave goes to the rest.
     spare = budget - sum(floors[at] for at in kept)
-    waiting = sorted(kept, key=lambda at: (whole[at] - floors[at]) / _weight(entries[at]))
+    waiting = sorted(kept, key=lambda at: (whole[at] - floors[at]) / entries[at].weight)
     for turn, at in enumerate(waiting):
-        share = spare * _weight(entries[at]) // sum(_weight(entries[other]) for other in waiting[turn:])
+        share = spare * entries[at].weight // sum(entries[other].weight for other in waiting[turn:])
         if whole[at] > floors[at] + share:
             entries[at].text = _excerpt(entries[at], floors[at] + share, count)
         spare -= count(entries[at].render()) - floors[at]
@@ -79,12 +83,8 @@ def shrink(entries: list[Entry], budget: int, count: Counter) -> list[Entry]:
     return fitted
 
 
-def _weight(entry: Entry) -> int:
-    return 1 if entry.role in ("cause", "recent") else 2
-
-
 def _excerpt(entry: Entry, allowance: int, count: Counter) -> str:
-    """The best passages that fit, in the note's own order, or else as much of the best one as does."""
+    """The best passages that fit, and as much of the next as does, in the note's own order."""
 
     def joined(parts: list[str]) -> str:
         return GAP.join(sorted(parts, key=entry.body.find)) + " […]"
@@ -97,9 +97,11 @@ def _excerpt(entry: Entry, allowance: int, count: Counter) -> str:
     for passage in passages:
         if size([*chosen, passage]) <= allowance:
             chosen.append(passage)
-        elif not chosen:
-            length = bisect_right(range(len(passage)), allowance, key=lambda end: size([passage[: end + 1]]))
-            return joined([_to_a_stop(passage[:length])])
+            continue
+        length = bisect_right(range(len(passage)), allowance, key=lambda end: size([*chosen, passage[: end + 1]]))
+        if not chosen or count(passage[:length]) > LEAST // 2:
+            chosen.append(_to_a_stop(passage[:length]))
+        break
     return joined(chosen)
 
 

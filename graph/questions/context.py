@@ -14,6 +14,9 @@ from .briefing import Counter, Entry, compose, in_time_order, shrink
 from .state import coverage, state
 
 TOKENS_A_HIT = 400
+OPENING = 700
+WEIGHTS = {"hit": 2, "successor": 2, "summary": 2, "snapshot": 3}
+BEST_WEIGHT = 7
 
 
 def context(reading: Reading, query: str | None, budget: int, count: Counter) -> Context:
@@ -55,7 +58,8 @@ def _widened(reading: Reading, roles: dict[str, Role]) -> dict[str, Role]:
         [row] = reading.ask(query, ids=ids, types=ever(type), depth=None, limit=max(len(roles), 10) * 3)
         return [id for id, _ in row["found"]]
 
-    causes = reached("walk/why", list(roles), "FOLLOWS")
+    best = list(roles)[:1]
+    causes = [*reached("walk/why", best, "FOLLOWS"), *reached("walk/why", list(roles), "FOLLOWS")]
     successors = reached("walk/after", [*roles, *causes], "SUPERSEDES")
     widened = dict(roles)
     for id in successors:
@@ -76,8 +80,14 @@ def _entries(reading: Reading, roles: dict[str, Role], passages: dict[str, list[
             f"{key}: {str(fields[key])[:200]}" for key in ("status", "confidence", "description") if fields.get(key)
         )
         body = _as_section(layer["body"] or "", ref.title)
-        parts = [_as_section(passage, ref.title) for passage in passages.get(ref.id, [])]
-        entries.append(Entry(ref, roles.get(ref.id) or roles[ref.layer_id], body, facts, list(filter(None, parts))))
+        role = roles.get(ref.id) or roles[ref.layer_id]
+        parts = [part for passage in passages.get(ref.id, []) if (part := _as_section(passage, ref.title))]
+        best = ref.id == next(iter(passages), None)
+        if best and parts:  # the opening of the best note usually says what the whole topic is
+            first = min(parts, key=body.find)
+            opening = body[: min(OPENING, max(body.find(first), 0))].rpartition("\n\n")[0] or first
+            parts = list(dict.fromkeys([parts[0], opening, *parts]))
+        entries.append(Entry(ref, role, body, facts, parts, BEST_WEIGHT if best else WEIGHTS.get(role, 1)))
     return entries
 
 

@@ -1,0 +1,1 @@
+"""The MCP server: a dozen of the same methods, for agents."""

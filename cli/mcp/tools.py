@@ -1,0 +1,132 @@
+"""The tools. Their parameters and result types are read off the methods, and their help off the commands."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, get_args, get_type_hints
+
+import click
+import msgspec
+from msgspec import Meta
+
+from ...graph.errors import UsageError
+from ...graph.filters import Filters, Names, Time
+from ...graph.graph import Graph
+from ...graph.results import GroupHit, Hit, Search
+from ...ingest.vault import Vault
+from ..main import backstory
+
+READING = {
+    "search": "Find notes by meaning and keyword. Start here to learn what the vault knows of a topic. "
+    "With as_of, it searches what the notes said then; with all_time, any version ever.",
+    "context": "Get a cited briefing on a topic that fits a token budget: the best notes, their causes and "
+    "successors, in order of time. Use it before a task, in place of a search and many reads. "
+    "With no query it gives the present state.",
+    "get_note": "Read one note whole, as it is or as it was. Its `layer` is what to pass to `write` as if_layer.",
+    "why": "Answer 'what led to this?': all causes of a note, causes first. "
+    "With then, as they read at the time, flagging those edited since.",
+    "after": "Answer 'what came of this?': all that followed from a note. Use it to see what a change would affect.",
+    "path": "Answer 'how did this lead to that?': the shortest causal route between two notes.",
+    "history": "List a note's versions, each with its time and reason. With field, follow one value, such as status.",
+    "diff": "See exactly how a note differs between two versions; by default, its last change.",
+    "changes": "Catch up: the notes added, changed, renamed and deleted in a time, or each change of one field.",
+    "list_notes": "List notes by project, tag, entity, date or header field, newest first. "
+    "Use it when there are no words to search for.",
+    "state": "Answer 'where do things stand?': the latest snapshots, and the notes that they do not cover.",
+    "stale": "Find notes whose causes were rewritten, superseded or deleted since. Check before relying on a decision.",
+}
+WRITING = {
+    "write": "Remember something: create or revise a note. Earlier versions are kept, and it is searchable at once. "
+    "Give a reason, name causes with set={'follows': [paths]}, and pass if_layer when revising what you have read.",
+    "restore": "Undo: bring back an old version (note='a.md@2') or a deleted note, as a new version.",
+}
+
+DEFAULT_LIMIT, MOST = 30, 200
+NOT_OFFERED = {"self", "vector", "embeddings", "count_tokens", "rerank"}
+_NOTE = "A note's path, or any name that a link could use. 'a.md@3' is its third version."
+_HELP = {
+    "query": "What to look for. A phrase in double quotes must appear.",
+    "note": _NOTE,
+    "start": _NOTE,
+    "end": _NOTE,
+    "path": "From the vault's root, such as 'decisions/queue.md'.",
+    "text": "Markdown. With no header of its own, it replaces the body and keeps the header.",
+    "set": "Header fields to set: text, numbers or lists.",
+    "from_": "A layer number, time, commit or tag.",
+    "to": "A layer number, time, commit or tag.",
+    "if_layer": "Fail unless the note is at this layer.",
+}
+# JSON has no dates, and no sequences but lists.
+_AS_JSON: dict[object, object] = {
+    Time: str | None,
+    Time | int: str | int | None,
+    Names: str | list[str] | None,
+    Sequence[str]: list[str],
+}
+
+
+class Tool:
+    def __init__(self, name: str, description: str) -> None:
+        self.name = name
+        self.description = description
+        self.writes = name in WRITING
+        method = getattr(Vault if self.writes else Graph, name)
+        self._arguments = _arguments(name, method)
+        self.input_schema = _schema(self._arguments)
+        self.output_schema = _schema(*_shapes(get_type_hints(method)["return"]))
+
+    def call(self, owner: Graph | Vault, arguments: dict[str, Any]) -> Any:
+        try:
+            given = msgspec.convert(arguments, self._arguments, strict=False)
+        except msgspec.ValidationError as error:
+            raise UsageError(f"{error}; see the tool's input schema.") from error
+        return getattr(owner, self.name)(**msgspec.structs.asdict(given))
+
+
+def tools(*, allow_write: bool) -> dict[str, Tool]:
+    return {name: Tool(name, description) for name, description in (READING | (WRITING if allow_write else {})).items()}
+
+
+def _arguments(name: str, method: Callable[..., object]) -> type[msgspec.Struct]:
+    command = backstory.get_command(click.Context(backstory), name.replace("_", "-"))
+    assert command
+    helps = _HELP | {
+        param.name: param.help for param in command.params if isinstance(param, click.Option) and param.help
+    }
+    hints = get_type_hints(method)
+    declared: dict[str, tuple[Any, object]] = {}
+    for parameter in inspect.signature(method).parameters.values():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            declared |= {key: (kind, False if kind is bool else None) for key, kind in get_type_hints(Filters).items()}
+        elif parameter.name not in NOT_OFFERED:
+            required = parameter.default is parameter.empty or parameter.default == ""
+            declared[parameter.name] = hints[parameter.name], msgspec.NODEFAULT if required else parameter.default
+    if "limit" in declared:
+        default = declared["limit"][1]
+        declared["limit"] = (
+            Annotated[int, Meta(ge=1, le=MOST)],
+            min(default, DEFAULT_LIMIT) if isinstance(default, int) else DEFAULT_LIMIT,
+        )
+    fields = [
+        (key, Annotated[_AS_JSON.get(kind, kind), Meta(description=helps[key])], default)
+        for key, (kind, default) in declared.items()
+    ]
+    return msgspec.defstruct(name, fields, kw_only=True, forbid_unknown_fields=True, rename={"from_": "from"})
+
+
+def _shapes(returned: Any) -> Sequence[Any]:
+    """The types that a result may have. msgspec cannot describe a union of records, so each is described alone."""
+    if returned is Search:
+        shapes = {"NoteSearch": list[Hit], "GroupSearch": list[GroupHit]}
+        return [
+            msgspec.defstruct(name, [("results", kind)], bases=(Search,), frozen=True, kw_only=True)
+            for name, kind in shapes.items()
+        ]
+    return get_args(returned) or [returned]
+
+
+def _schema(*types: Any) -> dict[str, Any]:
+    """MCP wants an object at the top of a schema, where msgspec puts a reference."""
+    _, definitions = msgspec.json.schema_components(types)
+    tops = [definitions.pop(kind.__name__) for kind in types]
+    top = tops[0] if len(tops) == 1 else {"type": "object", "anyOf": tops}
+    return top | ({"$defs": definitions} if definitions else {})
