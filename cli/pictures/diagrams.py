@@ -9,6 +9,8 @@ from ..render.text import clean
 
 # Mermaid reads HTML, Markdown, maths, icons and directives inside a label, so only what is known to be inert stays.
 _MERMAID_SYNTAX = re.compile(r"[^\w ,-]|_|(?<!\w)-")
+# It finds maths and icons even after decoding, so those are broken up with an invisible character.
+_MERMAID_JOINTS = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)")
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
@@ -16,7 +18,7 @@ def mermaid(notes: Sequence[Ref], edges: Sequence[Edge], focus: Ref | None) -> s
     names = _names(notes)
     lines = ["flowchart TD"]
     for note in notes:
-        label = "<br>".join(_MERMAID_SYNTAX.sub(lambda match: f"#{ord(match[0])};", line) for line in _label(note))
+        label = "<br>".join(map(_mermaid_text, _label(note)))
         lines.append(f'{names[note.path]}["{label}"]')
     lines += [f"{names[edge.to]} {'-->' if edge.type == 'FOLLOWS' else '-.->'} {names[edge.from_]}" for edge in edges]
     lines += [f"style {names[note.path]} stroke-dasharray:4" for note in notes if note.superseded_by]
@@ -36,6 +38,10 @@ def dot(notes: Sequence[Ref], edges: Sequence[Edge], focus: Ref | None) -> str:
     for edge in edges:
         lines.append(f"{names[edge.to]} -> {names[edge.from_]}{'' if edge.type == 'FOLLOWS' else ' [style=dotted]'}")
     return "\n  ".join(lines) + "\n}\n"
+
+
+def _mermaid_text(line: str) -> str:
+    return _MERMAID_SYNTAX.sub(lambda match: f"#{ord(match[0])};", _MERMAID_JOINTS.sub("\N{WORD JOINER}", line))
 
 
 def _names(notes: Sequence[Ref]) -> dict[str, str]:

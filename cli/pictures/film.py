@@ -19,6 +19,8 @@ LONGEST_TEXT = 40_000
 NUMBER_WIDTH = 6
 LAYERS_WITH_TEXT = 50
 
+_PARAGRAPH_BREAK = re.compile(r"\n\n+|(?<=\n---)\n|^(#+ .*)\n+", re.MULTILINE)  # the group keeps a heading
+
 Frames = tuple[int, int]
 """The first frame in which something holds, and the first in which it no longer does."""
 
@@ -104,7 +106,7 @@ class _Texts:
         self._room = TEXT_BUDGET
 
     def add(self, text: str) -> list[int] | None:
-        parts = [part for part in re.split(r"\n\n+|(?<=\n---)\n", text.strip()) if part]
+        parts = [part for part in _PARAGRAPH_BREAK.split(text.strip()) if part]
         cost = sum(NUMBER_WIDTH + (0 if part in self.paragraphs else len(part)) for part in parts)
         if cost > self._room:
             return None

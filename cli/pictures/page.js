@@ -109,7 +109,9 @@ function paintControls() {
 
 function highlight(note) {
   const own = arrows.filter((arrow) => touches(arrow, note) && isDrawn(arrow));
-  curves.forEach((curve, number) => curve.classList.toggle("near", touches(arrows[number], note)));
+  curves.forEach((curve, number) => {
+    if (curve.classList.toggle("near", touches(arrows[number], note))) curve.parentNode.append(curve); // to the front
+  });
   for (const [other, card] of cards) {
     card.classList.toggle("chosen", other === chosen);
     card.classList.toggle("near", own.some((arrow) => touches(arrow, other)));
@@ -129,6 +131,13 @@ function read() {
   add(reader, "p", "facts", `Layer ${version.number}, ${moments[version.span[0]]}`);
   if (version.reason) add(reader, "p", "facts", version.reason);
 
+  for (const [heading, own, other] of [["Comes from", "effect", "cause"], ["Leads to", "cause", "effect"]]) {
+    const others = new Set(arrows.filter((arrow) => arrow[own] === chosen && isDrawn(arrow)).map((arrow) => arrow[other]));
+    if (others.size) add(reader, "h3", "", heading);
+    for (const note of others) add(reader, "button", "", versionOf(note).title).onclick = () => choose(note);
+  }
+
+  add(reader, "hr");
   const before = notes[chosen].versions.findLast((other) => other.number < version.number);
   const known = before?.whole ? new Set(before.text) : null;
   for (const number of version.text) {
@@ -136,17 +145,11 @@ function read() {
     add(reader, "p", styleOf(text), text).classList.toggle("fresh", known !== null && !known.has(number));
   }
   if (!version.whole) add(reader, "p", "facts", "Not all of this text is here; backstory get-note prints the whole.");
-
-  for (const [heading, own, other] of [["Comes from", "effect", "cause"], ["Leads to", "cause", "effect"]]) {
-    const others = new Set(arrows.filter((arrow) => arrow[own] === chosen && isDrawn(arrow)).map((arrow) => arrow[other]));
-    if (others.size) add(reader, "h3", "", heading);
-    for (const note of others) add(reader, "button", "", versionOf(note).title).onclick = () => choose(note);
-  }
 }
 
 function styleOf(paragraph) {
   if (/^#+ .*$/.test(paragraph)) return "heading";
-  return /^(\s|[-*+|>`~]|\d+\. )/m.test(paragraph) ? "verbatim" : ""; // headers, lists, tables and code keep their lines
+  return /^(\s|[|>]|[-*+] |---|\+\+\+|```|~~~|\d+\. )/m.test(paragraph) ? "verbatim" : ""; // headers, lists, tables and code keep their lines
 }
 
 function reveal(card, where) {
@@ -183,7 +186,11 @@ $("find").oninput = () => {
 };
 $("notices").textContent = page.notices.join(" ");
 
-if (layout) buildGraph();
-else buildTimeline();
+if (layout) {
+  buildGraph();
+  fit(document.querySelector("main").clientWidth > 0.75 * $("sheet").offsetWidth); // any smaller is hard to read
+} else {
+  buildTimeline();
+}
 paint();
 reveal(document.querySelector(".focus"), "center");

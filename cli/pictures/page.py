@@ -17,7 +17,7 @@ from .film import Film, shoot
 from .layout import Layout, lay_out
 
 FOLDER = Path(__file__).parent
-LARGEST_GRAPH = 400
+LARGEST_GRAPH = 300
 LARGEST_TIMELINE = 5_000
 MOST_FORMER_NOTES = 20
 

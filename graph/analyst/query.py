@@ -82,6 +82,8 @@ def _explain(error: ClientError, timeout: float) -> BackstoryError:
     problem = (error.message or "").partition("\n")[0]
     # Neo4j's position counts the words that we put before the query.
     problem = re.sub(r"\(line (\d+), column .*", lambda match: f"(line {max(int(match[1]) - 1, 1)})", problem)
+    if "'chunk_vectors' does not exist" in problem:
+        return BackstoryError("This query needs vectors, and the vault has none yet; `backstory index` makes them.")
     if error.code == "Neo.ClientError.Statement.ParameterMissing":
         return UsageError(f"{problem}; give each as --param NAME=VALUE.")
     return UsageError(f"Neo4j cannot run this query: {problem}")

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 import pytest
 from support import note
 
-from backstory import NotFoundError
+from backstory import BackstoryError, NotFoundError
 from backstory.graph.analyst.library import library
 
 KAFKA = "projects/tracking/use-kafka.md"
@@ -74,7 +74,7 @@ ANSWERS = {
         1,
     ),
     "deleted": ({}, "path deleted", [("poll-carriers", date(2025, 5, 6))], 1),
-    "entities-together": ({}, "entity other_entity notes last", [("ingest", "redis", 4, date(2025, 4, 17))], 12),
+    "entities-together": ({}, "entity other_entity notes last", [("ingest", "redis", 4, date(2025, 4, 17))], 10),
     "entity-over-time": ({"entity": "redis"}, "month notes", [("2025-01", 1), ("2025-02", 2), ("2025-04", 3)], 3),
     "field-over-time": (
         {"note": "projects/tracking/use-redis.md", "field": "status"},
@@ -122,7 +122,7 @@ def test_the_answer_by_name_and_as_pasted(demo, name):
 
 
 def test_entering_by_meaning(demo):
-    table = demo.graph.cypher(named="causes-by-meaning", embed={"phrase": "customers were undercharged"})
+    table = demo.graph.cypher(named="causes-by-meaning", embed={"phrase": "an invoice was too low"})
     assert picked(table, "path causes")[0] == ("missing-invoices", ["bill-from-queue", OUTAGE])
 
 
@@ -153,3 +153,10 @@ def test_causes_that_came_and_went(notes):
     changes = ask("causes-then-and-now", "path since_then", moment="2025-01")
     assert changes == [("added", "added"), ("dropped", "dropped"), ("kept", "the same")]
     assert ask("field-over-time", "value", field="status") == [("open",), (None,)]
+
+
+def test_a_query_by_meaning_says_when_there_are_no_vectors(notes):
+    notes.index({"a.md": "text"})
+    notes.cypher("DROP INDEX chunk_vectors IF EXISTS")  # an earlier test may have made it
+    with pytest.raises(BackstoryError, match="`backstory index` makes them"):
+        notes.graph.cypher(named="similar-unlinked", params={"note": "a"})

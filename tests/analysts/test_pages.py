@@ -25,6 +25,7 @@ def test_the_notebook_example_prints_what_it_says(demo):
     assert done.stdout.splitlines() == re.findall(r"^# (.*)", example, re.M), done.stderr
 
 
+@pytest.mark.slow
 def test_the_cypher_examples_find_something(demo, cli):
     commands = re.split(r"^backstory ", "".join(blocks("cypher.md", "sh")), flags=re.M)[1:]
     assert commands

@@ -91,7 +91,7 @@ def test_time_runs_down_and_arrows_join_their_cards(graph):
         points = re.findall(r"(-?\d+),(-?\d+)", curve)
         for end, (x, y) in zip(arrow, (points[0], points[-1]), strict=True):
             left, top = layout.corners[end]
-            assert -9 < int(x) - left < CARD[0] + 9 and -9 < int(y) - top < CARD[1] + 9
+            assert 0 < int(x) - left < CARD[0] and int(y) - top in (0, CARD[1])
 
 
 def test_dot_draws_the_answers_edges_from_cause_to_effect(demo, cli):
@@ -107,7 +107,9 @@ def test_hostile_titles_stay_text_in_dot_and_mermaid(hostile):
     assert [text.text for text in svg.iterfind(".//{*}text")][::2] == HOSTILE
 
     labels = re.findall(r'^  n\d\["((?:[a-zA-Z\d ,-]|#\d+;)*)<br>undated"\]$', hostile("mermaid"), re.M)
-    assert [html.unescape(label.replace("#", "&#")) for label in labels] == HOSTILE
+    decoded = [html.unescape(label.replace("#", "&#")) for label in labels]
+    assert not re.search(r"\$\$|fa:fa-", "".join(decoded))
+    assert [label.replace("\N{WORD JOINER}", "") for label in decoded] == HOSTILE
 
 
 def test_hostile_titles_stay_text_in_a_page(hostile, show):
