@@ -22,10 +22,19 @@ OPTIONS = (
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Djdk.nio.maxCachedBufferSize=1024",
     "-Dlog4j2.disable.jmx=true",
-    "-XX:+UseSerialGC",
-    "-Xms256m",
-    "-Xmn128m",
+    # The heap may grow large, but should stay near what is live. The serial collector would fill it with garbage first.
+    "-XX:+UseG1GC",
+    "-Xms448m",
     "-XX:MaxRAMPercentage=50",
+    "-XX:GCTimeRatio=4",
+    "-XX:MinHeapFreeRatio=10",
+    "-XX:MaxHeapFreeRatio=40",
+    "-XX:G1PeriodicGCInterval=120000",
+    # With the usual thresholds, the optimizing compiler takes nearly half of the server's CPU in a first index.
+    "-XX:Tier4InvocationThreshold=100000",
+    "-XX:Tier4MinInvocationThreshold=12000",
+    "-XX:Tier4CompileThreshold=300000",
+    "-XX:Tier4BackEdgeThreshold=400000",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
 )
