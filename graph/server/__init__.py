@@ -59,7 +59,7 @@ class LocalServer:
         with suppress(FileNotFoundError):
             os.utime(home.ready)
             if holder(home.server_pid) and (ports := home.ports()) and greets(ports.bolt, patience):
-                return None if home.is_stopping() else home.address(ports)
+                return None if home.is_spent() else home.address(ports)
         return None
 
     def _take_turn(self, progress: Progress) -> Address:

@@ -78,17 +78,15 @@ class Home:
 
     def has_said(self, words: bytes) -> bool:
         """Whether the JVM has printed these words since it started."""
-        with suppress(FileNotFoundError):
-            return words in self.output.read_bytes()
-        return False
+        return _contains(self.output, words)
 
-    def is_stopping(self) -> bool:
-        """Whether the JVM has been told to stop, by us or by anyone else. It goes on answering for a moment."""
-        return self.has_said(b"shutdown initiated")
+    def is_spent(self) -> bool:
+        """Whether a JVM that still answers is of no use: it was told to stop, or it gave up after a failed write."""
+        return self.has_said(b"shutdown initiated") or _contains(self.debug_log, b"Database panic")
 
     def store_failed(self) -> bool:
         """Whether a database failed to open at the latest start. Neo4j may run on without it."""
-        return b"Failed to start DatabaseId" in self.debug_log.read_bytes()
+        return _contains(self.debug_log, b"Failed to start DatabaseId")
 
     def halt(self, patience: float = SECONDS_TO_STOP) -> bool:
         """End the JVM and its keeper, and say whether there was a JVM."""
@@ -104,6 +102,12 @@ class Home:
         for folder in (self.data, self.logs, self.scratch):
             if folder.exists():
                 shutil.rmtree(folder)
+
+
+def _contains(log: Path, words: bytes) -> bool:
+    with suppress(FileNotFoundError):
+        return words in log.read_bytes()
+    return False
 
 
 def holder(pid_file: Path) -> int | None:

@@ -34,6 +34,8 @@ REHEARSAL = (sys.executable, "-P", "-m", f"{__package__}.rehearsal")
 def launch(home: Home, progress: Progress) -> Address:
     """Start the server of a home that has none."""
     idle_seconds = _idle_seconds()
+    if shutil.disk_usage(home.folder).free < ROOM_TO_START:
+        raise ServerError(f"Neo4j cannot start: the disk that holds {home.folder} is full. Free some space.")
     for _ in range(ATTEMPTS):
         jars = classpath(progress)
         progress(TASK, 0, None)
@@ -79,8 +81,6 @@ def _idle_seconds() -> float:
 def _failure(home: Home) -> ServerError:
     """A store is called damaged only when the machine is not to blame, since the cure is to erase it."""
     logs = home.output.read_text(errors="replace") + home.debug_log.read_text(errors="replace")
-    if shutil.disk_usage(home.folder).free < ROOM_TO_START:
-        return ServerError(f"Neo4j cannot start: the disk that holds {home.folder} is full. Free some space.")
     if fault := MACHINE_FAULTS.search(logs):
         return ServerError(f"Neo4j cannot start ({fault[0]}). Put that right and run again; {home.logs} says more.")
     if home.store_failed() or "Unauthorized" in logs:

@@ -25,19 +25,22 @@ from .configure import configure
 from .home import Home
 from .jvm import run_neo4j, startup_cache, wait_for_neo4j
 from .launch import start_keeper
-from .locks import lock
+from .locks import is_locked, lock
 
 LOWEST_PRIORITY = 19
 DIMENSIONS = 384
 ORPHAN_SECONDS = 600
 
 
-def build_startup_cache() -> None:
-    """Make the cache unless it is there. It appears whole or not at all."""
+def build_startup_cache(*, wait: bool = True) -> None:
+    """Make the cache unless it is there. It appears whole or not at all. `wait` is for another process making it."""
     jars = classpath(silent)
     cache = startup_cache(jars)
     home = Home(cache.with_name("rehearsal"))
-    with lock(cache.with_name("rehearsal.lock")):
+    turn = cache.with_name("rehearsal.lock")
+    if is_locked(turn) and not wait:
+        return
+    with lock(turn):
         if cache.exists():
             return
         _clear(home)
@@ -91,4 +94,4 @@ def _clear(home: Home) -> None:
 
 if __name__ == "__main__":
     os.nice(LOWEST_PRIORITY)
-    build_startup_cache()
+    build_startup_cache(wait=False)

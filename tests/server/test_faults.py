@@ -10,6 +10,7 @@ import time
 
 import psutil
 import pytest
+from neo4j.exceptions import Neo4jError
 from server.servers import ask, connect, eventually, is_gone, jvm, keeper
 
 from backstory.graph.errors import ServerError, UsageError
@@ -126,6 +127,18 @@ def test_it_stops_when_its_folder_is_deleted(spare_server):
     processes = jvm(spare_server), keeper(spare_server)
     shutil.rmtree(spare_server.folder)
     eventually(lambda: all(map(is_gone, processes)))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit another process")
+def test_a_server_that_ran_out_of_room_is_replaced(spare_server):
+    address = spare_server.start()
+    ask(address, "CREATE (:Kept {n: 1})")
+    jvm(spare_server).rlimit(psutil.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+    with pytest.raises(Neo4jError):
+        ask(address, "UNWIND range(1, 30000) AS n CREATE (:Lost {text: randomUUID()})")
+    ask(spare_server.start(), "CREATE (:Kept {n: 2})")
+    assert ask(address, "MATCH (kept:Kept) RETURN kept.n ORDER BY kept.n") == [1, 2]
 
 
 @pytest.mark.slow
