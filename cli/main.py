@@ -8,6 +8,7 @@ from typing import NoReturn
 import click
 
 from ..graph.errors import BackstoryError, UsageError
+from .startup import tune_interpreter
 
 SECTIONS = {
     "Everyday": ["index", "search", "why", "after", "get-note", "history", "context", "demo"],
@@ -63,6 +64,7 @@ def backstory() -> None:
 
 
 def main() -> NoReturn:
+    tune_interpreter()
     try:
         code = backstory.main(prog_name="backstory", standalone_mode=False)
         sys.stdout.flush()
@@ -76,6 +78,8 @@ def main() -> NoReturn:
         code = _fail(str(error), error.code, 2 if isinstance(error, UsageError) else 1)
     except click.Abort:
         code = _fail("Stopped. Nothing is lost; run the command again to go on.", "stopped", 130)
+    except UnicodeEncodeError:
+        code = _fail("An argument is not valid UTF-8; check the terminal's encoding.", UsageError.code, 2)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 0

@@ -8,6 +8,7 @@ import click
 
 from ..graph.filters import Filters, Names, Time
 from .output import Output
+from .startup import import_driver
 
 Handler = Callable[..., Any]
 Decorator = Callable[[Handler], Handler]
@@ -80,6 +81,7 @@ def pass_graph(handler: Handler) -> Handler:
 
     @wraps(handler)
     def run(vault: str | None, as_json: bool, **options: Any) -> Any:
+        import_driver()
         from ..graph.graph import Graph
 
         with Output(as_json) as output, Graph.open(vault, progress=output.progress) as graph:
@@ -94,6 +96,7 @@ def pass_vault(handler: Handler) -> Handler:
 
     @wraps(handler)
     def run(vault: str | None, as_json: bool, folder: str | None = None, new: bool = False, **options: Any) -> Any:
+        import_driver()
         from ..graph.home import named_folder
         from ..ingest.vault import Vault
 

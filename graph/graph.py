@@ -73,10 +73,13 @@ class Graph:
 
     def reading(self, **filters: Unpack[Filters]) -> Reading:
         """The view that every question starts from."""
+        if self.home and self.connection.local:
+            self.home.require_indexed()
         reading = Reading(self.connection, filters)
         if not self.connection.local and self.home and self.home.id not in (None, reading.vault.id):
             raise RefusedError(
-                f"This database holds the vault from {reading.vault.source}, not {self.home.label}; check BACKSTORY_NEO4J_URI."
+                f"This database holds the vault from {reading.vault.source}, not {self.home.label}; "
+                "check BACKSTORY_NEO4J_URI."
             )
         return reading
 

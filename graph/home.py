@@ -52,6 +52,10 @@ class Home(Struct, frozen=True):
     def connect(self, progress: Progress = silent) -> Connection:
         return Connection(outside_address() or self.server, progress)
 
+    def require_indexed(self) -> None:
+        if not (self.folder / "vault.json").exists():
+            raise NotFoundError(f"{self.label} is not indexed; run `backstory index {self.label}`.")
+
     def make(self) -> None:
         for folder in (self.folder.parent, self.folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -99,7 +103,7 @@ def find_home(vault: str | os.PathLike[str] | None = None) -> Home:
     if home := home_around(named or Path.cwd()):
         return home
     if named:
-        raise NotFoundError(f"{named} is not indexed; run `backstory index {named}`.")
+        new_home(named).require_indexed()
     homes = known_homes()
     if len(homes) > 1:  # the demo stands aside once there is a vault of the user's own
         homes = [home for home in homes if not home.source.is_relative_to(data_folder().resolve())] or homes

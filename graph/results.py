@@ -16,7 +16,7 @@ class Result(Struct, frozen=True, kw_only=True):
 
 
 class Answer(Result, frozen=True, kw_only=True):
-    """A whole answer. `notices` say what a reader should know about it: that it is cut short, say, or why it is empty."""
+    """A whole answer. `notices` say what a reader should know: that it is cut short, say, or why it is empty."""
 
     notices: list[str] = field(default_factory=list)
 
@@ -110,7 +110,7 @@ class Edge(Result, frozen=True, kw_only=True):
 
 
 class Step(Ref, frozen=True, kw_only=True):
-    """A note on a walk, `depth` links from its start. With `then`, `changed_since` says if it reads differently today."""
+    """A note `depth` links from a walk's start. With `then`, `changed_since` says if it reads differently today."""
 
     depth: int
     changed_since: bool | None = None
@@ -135,6 +135,7 @@ class Walk(Answer, frozen=True, kw_only=True):
 class Route(Answer, frozen=True, kw_only=True):
     """Notes in causal order, and the edges among them."""
 
+    as_of: datetime | None
     notes: list[Ref]
     edges: list[Edge]
     cycles: list[list[str]]

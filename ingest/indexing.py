@@ -39,9 +39,9 @@ def record(
         load_model(model, store.progress)  # a name that is wrong must not cost the vectors we have
     with open_session(store, model=model, join=join) as session:
         first = store.info.moment is None
-        moment = chosen_moment(store, at)
         listing, listed_at = session.list_files(allow_empty=allow_empty)
         session.adopt_settings(model=model, rebuild=rebuild)
+        moment = chosen_moment(store, at)
         head = _record_history(session, history)
         if moment and store.info.moment and moment < store.info.moment:
             raise too_early(moment, store.info.moment)

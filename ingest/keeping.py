@@ -8,7 +8,6 @@ from pathlib import Path
 
 from msgspec import structs
 
-from ..graph.connection import Connection
 from ..graph.criteria import period
 from ..graph.digests import digest
 from ..graph.errors import ConflictError, RefusedError, UsageError
@@ -25,8 +24,8 @@ from .store.schema import ensure_schema
 from .store.store import Store
 
 
-def export_log(connection: Connection, file: Path) -> Transferred:
-    info = Reading(connection, {}).vault
+def export_log(reading: Reading, file: Path) -> Transferred:
+    connection, info = reading.connection, reading.vault
     if file.exists() and (not file.is_file() or file.stat().st_size):
         try:
             read_export(file)

@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -42,7 +41,7 @@ class Vault:
     def folder(self) -> Path:
         return self._store.home.source
 
-    @cached_property
+    @property
     def graph(self) -> Graph:
         """Asks questions of this vault."""
         return Graph(self._store.connection, self._store.home)
@@ -143,7 +142,7 @@ class Vault:
 
     def export(self, file: PathLike) -> Transferred:
         """Write the whole log as JSON Lines."""
-        return keeping.export_log(self._store.connection, Path(file))
+        return keeping.export_log(self.graph.reading(), Path(file))
 
     def import_(self, file: PathLike, *, embed: bool = True) -> Transferred:
         """Give a vault with no history that of an export. No file in the vault is written."""
@@ -151,6 +150,7 @@ class Vault:
 
     def prune(self, *, before: Time = None, keep: int | None = None, dry_run: bool = False) -> Erased:
         """Drop the text of old layers, leaving a stub of each."""
+        self._store.home.require_indexed()
         return keeping.prune(self._store, before, keep, dry_run=dry_run)
 
     def forget(self, note: str, *, dry_run: bool = False) -> Erased:

@@ -69,7 +69,9 @@ def walk(
 def path(reading: Reading, first: str, second: str, *, links: bool) -> Route:
     ends = [enter(reading, first)[0], enter(reading, second)[0]]
     if ends[0] == ends[1]:
-        return Route(notes=reading.refs(Ref, ends[:1]), edges=[], cycles=[], notices=reading.notices)
+        return Route(
+            as_of=reading.as_of, notes=reading.refs(Ref, ends[:1]), edges=[], cycles=[], notices=reading.notices
+        )
     routes = [
         row["ids"]
         for effect, cause in (ends, ends[::-1])
@@ -81,7 +83,7 @@ def path(reading: Reading, first: str, second: str, *, links: bool) -> Route:
     notes = reading.refs(Ref, reversed(min(routes, key=len, default=[])))
     steps = {(effect.path, cause.path) for cause, effect in pairwise(notes)}
     edges = [edge for edge in _edges(reading, notes, links) if (edge.from_, edge.to) in steps]
-    return Route(notes=notes, edges=edges, cycles=[], notices=reading.notices)
+    return Route(as_of=reading.as_of, notes=notes, edges=edges, cycles=[], notices=reading.notices)
 
 
 def chain(reading: Reading) -> Route:
@@ -97,7 +99,7 @@ def _route(reading: Reading, notes: Sequence[Ref], links: bool) -> Route:
     if links:
         order = causes_first(order, ((edge.from_, edge.to) for edge in edges))
     ordered = [by_path[path] for path in causes_first(order, causal)]
-    return Route(notes=ordered, edges=edges, cycles=cycles(causal), notices=reading.notices)
+    return Route(as_of=reading.as_of, notes=ordered, edges=edges, cycles=cycles(causal), notices=reading.notices)
 
 
 def _edges(reading: Reading, notes: Sequence[Ref], links: bool) -> list[Edge]:

@@ -202,7 +202,7 @@ class Replay:
         ledger = self._ledger
         if self._shifted_names and len(self._unsettled) < len(ledger.notes):
             self._unsettled |= ledger.wanting(self._shifted_names)
-        for id in sorted(self._unsettled):
+        for id in sorted(self._unsettled, key=lambda id: (ledger.notes[id].page, id)):  # a batch touches few pages
             if self._batch.full:
                 yield self._cut()
             self._link(ledger.notes[id], moment.at)
@@ -223,7 +223,7 @@ class Replay:
         self._touch(note)
         before = set(note.claims)
         for edge in sorted(before.symmetric_difference(claims)):
-            type, source, target = edge
+            _, source, target = edge
             other = self._ledger.notes.get(target if source == note.id else source)
             if other and other is not note and edge in other.claims:
                 continue  # both ends may declare a supersession, and it holds while either does

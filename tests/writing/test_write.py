@@ -1,4 +1,3 @@
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -80,7 +79,7 @@ def test_what_cannot_be_done_safely_is_refused_with_nothing_touched(notes, tmp_p
         with pytest.raises(RefusedError):
             notes.vault.write(path, set={"a": 1})
     assert {path: path.read_bytes() for path in notes.folder.rglob("*.*")} == before
-    assert os.listdir(tmp_path) == []
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_restore_brings_back_a_layer_or_a_deleted_note(notes):

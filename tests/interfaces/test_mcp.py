@@ -1,0 +1,67 @@
+"""Through the official client, which checks every result against the tool's output schema."""
+
+import json
+import os
+
+import anyio
+from mcp import Client, StdioServerParameters
+from support import BACKSTORY, note
+
+from backstory.cli.mcp.bounds import MAX_BYTES
+
+
+def converse(talk, *flags):
+    async def run():
+        async with Client(
+            StdioServerParameters(command=BACKSTORY, args=["mcp", *map(str, flags)], env=dict(os.environ))
+        ) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                return result.content[0].text if result.is_error else result.structured_content
+
+            await talk(call, {tool.name for tool in (await client.list_tools()).tools})
+
+    anyio.run(run)
+
+
+def test_an_agent_asks_why_writes_and_finds(notes):
+    notes.index({"a.md": "A premise.", "b.md": note("A choice.", follows="a")}, "2025-01-01")
+    notes.index({"b.md": "A choice, unexplained.", "big.md": "word " * 100_000}, "2025-02-01")
+
+    async def talk(call, tools):
+        assert [ref["path"] for ref in (await call("why", note="b", as_of="2025-01"))["notes"]] == ["a.md"]
+        written = await call("write", path="c.md", text="Otters hold hands.", set={"follows": ["b"]}, reason="Learned")
+        assert written["layer"] == 1
+        assert (await call("search", query="sea mammals"))["results"][0]["path"] == "c.md"
+        assert "at layer 1" in await call("write", path="c.md", text="No.", if_layer=0)
+
+        big = await call("get_note", note="big")
+        assert (big["truncated"], len(json.dumps(big)) < MAX_BYTES * 1.05) == (True, True)
+
+        notes.put({"d.md": "Saved in an editor."})
+        with anyio.fail_after(30):
+            while not (await call("search", query="editor", mode="keyword"))["results"]:
+                await anyio.sleep(0.05)
+
+    converse(talk, "--vault", notes.folder, "--allow-write")
+
+
+def test_a_reader_with_no_folder_gets_every_reading_tool_and_no_other(demo, monkeypatch):
+    monkeypatch.delenv("BACKSTORY_VAULT")
+    asks = {name: {"note": "forecast"} for name in ("get_note", "why", "after", "history", "diff")}
+    asks |= {name: {} for name in ("context", "list_notes", "state", "stale")}
+    asks |= {
+        "search": {"query": "queue", "level": "episode"},
+        "changes": {"from": "2025-03"},
+        "path": {"start": "launch", "end": "forecast"},
+    }
+
+    async def talk(call, tools):
+        assert tools == asks.keys()
+        for tool, arguments in asks.items():
+            assert "notices" in dict(await call(tool, **arguments))
+        assert "--allow-write" in await call("write", path="x.md", text="x")
+        assert "unknown field `projct`" in await call("list_notes", projct="x")
+
+    converse(talk)
