@@ -8,6 +8,8 @@ from msgspec import Struct
 from .words import UNSPACED, fold
 
 MAX_LENGTH = 50_000
+# A query longer than this was pasted, and its quotation marks are someone else's.
+PASTE_LENGTH = 2_000
 # Lucene takes 1,024 clauses. They are shared with the ids of a small scope.
 MAX_CLAUSES = 500
 MAX_PAIRS = 24
@@ -66,4 +68,5 @@ def parse(text: str) -> Query:
     words = [word for word in fold(_CONTRACTION.sub("", text)).split() if word not in UNINDEXED]
     dropped = ASKING if text.isupper() else ASKING.difference(map(str.lower, _ACRONYM.findall(text)))
     terms = [word for word in words if word not in dropped] or words
-    return Query(text, terms, list(dict.fromkeys(filter(None, map(fold, _QUOTED.findall(text))))))
+    quoted = _QUOTED.findall(text) if len(text) <= PASTE_LENGTH or _QUOTED.fullmatch(text.strip()) else []
+    return Query(text, terms, list(dict.fromkeys(filter(None, map(fold, quoted)))))

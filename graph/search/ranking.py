@@ -104,8 +104,9 @@ class Ranker:
         for match in chunks:
             if passage := passages.get(match.id):
                 passage.words = chunk_gain(match.score)
-                if match.unembedded:  # so that having no vector yet does not count against it
-                    passage.meaning = best_meaning * passage.words
+                # A guess at the missing gain. Without the root, such notes get far less than their share of the top.
+                if match.unembedded:
+                    passage.meaning = best_meaning * passage.words**0.5
         return self._gather(passages.values(), layers, layer_gain), more
 
     def _look(self, scope: Scope, depth: int) -> tuple[list[Match], list[Match], list[Match]]:

@@ -43,7 +43,7 @@ def test_awkward_queries_find_the_notes_with_their_words(notes):
         "muller": "de",
         "gas limit": "snake",
         "note_id:* OR (gas~^ \\ \ud800\x00": "snake",
-        f"{paste} muller {paste}": "de",
+        f'{paste} muller "quoted elsewhere" {paste}': "de",
     }.items():
         assert found(notes, query, mode="keyword") == [f"{name}.md"], query[:40]
     assert "50,000 characters" in notes.graph.search("gas " * 20_000, mode="keyword").notices[0]
