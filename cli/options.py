@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from ..graph.filters import Filters, Names, Time
+from ..graph.filters import Filters, Time, Values
 from .output import Output
 from .startup import import_driver
 
@@ -29,7 +29,7 @@ def _filter(name: str) -> Decorator:
     if kind is bool:
         return click.option(flag, is_flag=True, help=help)
     metavar = "TIME" if kind == Time else "TEST" if name == "where" else "NAME"
-    return click.option(flag, multiple=kind == Names, metavar=metavar, help=help)
+    return click.option(flag, multiple=kind == Values, metavar=metavar, help=help)
 
 
 filters = stack(*map(_filter, Filters.__annotations__))
@@ -92,7 +92,7 @@ def pass_graph(handler: Handler) -> Handler:
 
 
 def pass_vault(handler: Handler) -> Handler:
-    """Adds `--vault` and `--json`, and calls `handler(vault, output, ...)`. A `folder` argument stands for `--vault`."""
+    """Adds `--vault` and `--json`, and calls `handler(vault, output, ...)`. A `folder` stands for `--vault`."""
 
     @wraps(handler)
     def run(vault: str | None, as_json: bool, folder: str | None = None, new: bool = False, **options: Any) -> Any:

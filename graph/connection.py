@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+from neo4j.exceptions import AuthError, DatabaseError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
 from ..cypher import load
 from .address import Address
@@ -33,15 +33,20 @@ def statement(text: str) -> str:
 
 
 class Transaction:
-    """Runs named queries inside one transaction."""
+    """Runs named queries inside one transaction, and counts the `nodes` and `edges` that they add."""
 
     def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
         self._transaction = transaction
+        self.nodes = self.edges = 0
 
     def run(self, name: str, /, **parameters: object) -> list[Row]:
         result = self._transaction.run(statement(load(name).text), parameters)
         keys = result.keys()
-        return [dict(zip(keys, record, strict=True)) for record in result]
+        rows = [dict(zip(keys, record, strict=True)) for record in result]
+        counters = result.consume().counters
+        self.nodes += counters.nodes_created - counters.nodes_deleted
+        self.edges += counters.relationships_created - counters.relationships_deleted
+        return rows
 
 
 class Connection:
@@ -96,12 +101,12 @@ class Connection:
             self._open = None
 
     def _retrying(self, work: Callable[[neo4j.Session], T]) -> T:
-        """The driver retries against an outside server. A local one that is gone must be started again first."""
+        """The driver retries against an outside server. A local one that is gone or broken is replaced first."""
         try:
             with self.session(fetch_size=-1) as session:
                 return work(session)
         except ServerError as error:
-            if not (self.local and isinstance(error.__cause__, ServiceUnavailable | SessionExpired)):
+            if not (self.local and isinstance(error.__cause__, ServiceUnavailable | SessionExpired | DatabaseError)):
                 raise
         self.close()
         with self.session(fetch_size=-1) as session:

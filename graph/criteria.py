@@ -8,8 +8,7 @@ from pathlib import Path
 from .connection import Row
 from .errors import UsageError
 from .filters import Filters, listed
-from .info import Calendar
-from .periods import Period, parse_bound
+from .periods import Calendar, Period, parse_bound
 from .slugs import field_key, slug, tag_slug
 from .vocabulary import GroupKind, group_key
 

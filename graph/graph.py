@@ -121,8 +121,8 @@ class Graph:
     ) -> NoteList:
         """The notes that pass the filters, newest first."""
         _require("order", order, get_args(Order))
-        if offset < 0:
-            raise UsageError("The offset must be 0 or more.")
+        if not 0 <= offset < 2**31:
+            raise UsageError("The offset must be 0 or more, and under two billion.")
         return notes.list_notes(self.reading(**filters), order, _count(limit), offset)
 
     def list_entities(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:

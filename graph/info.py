@@ -1,29 +1,15 @@
 """The `Vault` node: what a graph is, and how far its record goes."""
 
-from datetime import UTC, datetime, tzinfo
-from typing import Any, Literal
+from datetime import UTC, datetime
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from .connection import Connection, Row
 from .errors import RefusedError
+from .periods import Calendar
 from .vocabulary import FORMAT_VERSION
-
-
-class Calendar(Struct, frozen=True):
-    """The settings that say how to read a date."""
-
-    timezone: str = "UTC"
-    date_order: Literal["month-first", "day-first"] | None = None
-
-    @property
-    def zone(self) -> tzinfo:
-        if self.timezone == "UTC":
-            return UTC
-        from zoneinfo import ZoneInfo
-
-        return ZoneInfo(self.timezone)
 
 
 class VaultInfo(Struct, kw_only=True):
@@ -51,7 +37,7 @@ class VaultInfo(Struct, kw_only=True):
     frame: int = 0
     skip: int = 0
     rev: int = 0
-    census: list[int] = []
+    census: tuple[int, int] = (0, 0)
     """How many nodes and edges the writer left, to notice damage."""
 
     @property
@@ -76,6 +62,12 @@ def require_known_format(version: int, what: str) -> None:
         raise RefusedError(
             f"{what} is in format {version}, and this Backstory reads up to {FORMAT_VERSION}; upgrade Backstory."
         )
+
+
+def is_whole(connection: Connection, info: VaultInfo) -> bool:
+    """Whether the graph has as many nodes and edges as its writer left."""
+    [counted] = connection.read("vault/census")
+    return (counted["nodes"], counted["edges"]) == info.census
 
 
 def read_info(connection: Connection) -> VaultInfo | None:

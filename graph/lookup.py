@@ -8,7 +8,7 @@ from msgspec import Struct
 from .criteria import vault_path
 from .errors import NotFoundError, UsageError
 from .info import native
-from .names import Names, file_name, is_note, name_keys, wanted_keys
+from .names import Names, file_name, is_note, name_keys, plain, wanted_keys
 from .reading import Reading
 from .results import Hit, layer_id
 
@@ -63,7 +63,9 @@ def _look_up(reading: Reading, name: str, deleted: bool, exactly: bool) -> Found
     name = name[:MAX_NAME].encode(errors="replace").decode().strip()
     name, number = (pin[1], int(pin[2])) if (pin := re.fullmatch(r"(.+)@(\d{1,9})", name)) else (name, None)
     path = vault_path(name.removeprefix("[[").removesuffix("]]"), reading.vault.source)
-    id = next((row["id"] for row in reading.ask("read/at_path", path=path)), None) or _by_name(reading, path, exactly)
+    id = next((row["id"] for row in reading.ask("read/at_path", path=path)), None) or _by_name(
+        reading, path, deleted or number is not None, exactly
+    )
     if not id:
         return None
 
@@ -76,7 +78,8 @@ def _look_up(reading: Reading, name: str, deleted: bool, exactly: bool) -> Found
         reading.rewind(native(row["recorded_at"]))
     elif row["ended"] and not deleted:
         raise NotFoundError(
-            f"{name} was deleted on {native(row['ended']):%Y-%m-%d}; ask with an earlier --as-of, or for {name}@{row['layer']}."
+            f"{name} was deleted on {native(row['ended']):%Y-%m-%d}; "
+            f"ask with an earlier --as-of, or for {name}@{row['layer']}."
         )
     return Found(id, row["path"], row["layer"], deleted=bool(row["ended"]), pinned=number is not None)
 
@@ -86,9 +89,13 @@ def _looks_like_name(text: str) -> bool:
     return is_note(text) or text.isdecimal() or bool(re.fullmatch(r"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]", text))
 
 
-def _by_name(reading: Reading, name: str, exactly: bool) -> str | None:
+def _by_name(reading: Reading, name: str, deleted: bool, exactly: bool) -> str | None:
     """By the names that notes had at the moment, then by today's, then among deleted notes."""
     rows = reading.ask("read/named", keys=wanted_keys(name))
+    if deleted and not any(row["then"] and plain(row["then"][0]) == plain(name) for row in rows):
+        for row in rows:  # a deleted note's own path counts for more than another note's file name
+            if row["gone"] and plain(row["gone"][0]) == plain(name):
+                return str(row["id"])
     for when in ("then", "today", "gone"):
         candidates = (
             _Candidate(row["id"], path, tuple(aliases or ()), tuple(former), name_keys(path, aliases or (), former))

@@ -7,11 +7,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from .vocabulary import TICK
+
 DateOrder = Literal["month-first", "day-first"]
 
 MAX_DATE_LENGTH = 100
 
-_TICK = timedelta(microseconds=1)
 _DAY = timedelta(days=1)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DASHES = str.maketrans(dict.fromkeys("‐–−", "-"))
@@ -56,6 +57,21 @@ _SPELLINGS = [
 ]
 
 
+class Calendar(Struct, frozen=True):
+    """The settings that say how to read a date."""
+
+    timezone: str = "UTC"
+    date_order: DateOrder | None = None
+
+    @property
+    def zone(self) -> tzinfo:
+        if self.timezone == "UTC":
+            return UTC
+        from zoneinfo import ZoneInfo
+
+        return ZoneInfo(self.timezone)
+
+
 class Period(Struct, frozen=True, gc=False):
     """A stretch of time, both ends included."""
 
@@ -96,7 +112,7 @@ def parse_bound(text: str, zone: tzinfo, date_order: DateOrder | None, now: date
         return _days(day, day, zone)
     if ago := _AGO.fullmatch("0m" if word == "now" else word):
         try:
-            return _moment((now.astimezone(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})).astimezone(zone), _TICK)
+            return _moment((now.astimezone(UTC) - timedelta(**{_UNITS[ago[2]]: int(ago[1])})).astimezone(zone), TICK)
         except OverflowError:
             raise ValueError(f"{text!r} is before the year 1; give a shorter time") from None
     return parse_period(text, zone, date_order)
@@ -178,9 +194,9 @@ def _time(day: date, clock: re.Match[str], zone: tzinfo) -> Period:
 def _fraction(digits: str) -> tuple[timedelta, timedelta]:
     """The part of a second that `digits` give, and the length of their last place."""
     digits = digits[:6]
-    return _TICK * int(digits.ljust(6, "0")), _TICK * int(10 ** (6 - len(digits)))
+    return TICK * int(digits.ljust(6, "0")), TICK * int(10 ** (6 - len(digits)))
 
 
 def _moment(local: datetime, length: timedelta) -> Period:
     start = local.astimezone(UTC)
-    return Period(start, start + (length - _TICK), local.date(), local.date(), True, local.isoformat())
+    return Period(start, start + (length - TICK), local.date(), local.date(), True, local.isoformat())

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from msgspec import json
 
 from .connection import Connection, Row
 from .criteria import KINDS, criteria, group_keys, period
@@ -40,12 +42,16 @@ class Reading:
         """Ask the rest of the question as of a moment, unless it is asked as of an earlier one already."""
         self.as_of = min(moment, self.as_of or moment)
         self.moment = min(moment, self.moment)
-        if self.vault.pruned_until and self.moment < self.vault.pruned_until:
-            self.notice("Some layers of that time were pruned: their text and links are missing from this answer.")
+        self.reaches(self.moment)
         if self.vault.started and self.moment < self.vault.started:
             self.notice(
                 f"The record begins on {self.vault.started:%Y-%m-%d}; before that, notes are assumed from their dates."
             )
+
+    def reaches(self, moment: datetime) -> None:
+        """Say so if the answer draws on a time of which some layers are only stubs."""
+        if self.vault.pruned_until and moment < self.vault.pruned_until:
+            self.notice("Some layers of that time were pruned: their text and links are missing from this answer.")
 
     def notice(self, message: str) -> None:
         if message not in self.notices:
@@ -63,8 +69,8 @@ class Reading:
             if moment := self._named_moment(str(when)):
                 return moment
             raise
-        # A short commit id can be all digits, and so pass for a date or for epoch seconds.
-        if re.fullmatch(r"\d{7,}", str(when)) and (moment := self._recorded(str(when))):
+        # A short commit id can pass for a date, for epoch seconds, or for a number of days.
+        if re.fullmatch(r"[0-9a-f]{7,}", str(when)) and (moment := self._recorded(str(when))):
             return moment
         return span.start if start else span.end
 
@@ -129,7 +135,7 @@ class Reading:
         commit = commit_named(self.vault.source, name)
         if commit and not (moment := self._recorded(commit)):
             raise NotFoundError(
-                f"Commit {commit[:10]} was never recorded; run `backstory index`, or name a commit on the first-parent line."
+                f"Commit {commit[:10]} was never recorded; run `backstory index`, or name a first-parent commit."
             )
         return moment
 
@@ -156,7 +162,7 @@ class Reading:
         for kind in KINDS:
             if wanted := [key.partition(":")[2] for key in group_keys(kind, self.filters)]:
                 known = [row["slug"] for row in self.ask("read/slugs", prefix=f"{kind}:")]
-                for name in (name for name in wanted if name not in known):
+                for name in (name for name in wanted if not any(f"{it}/".startswith(f"{name}/") for it in known)):
                     nearest = ", ".join(get_close_matches(name, known, cutoff=0))
                     self.notice(
                         f"There is no {kind} {name!r}. " + (f"Nearest: {nearest}." if nearest else "No note has one.")
@@ -168,6 +174,16 @@ class Reading:
                 self.notice("The vault held no notes then; try a later --as-of.")
             else:
                 self.notice("The vault has no notes; add Markdown files and run `backstory index`.")
+
+
+def text_of(layer: Row) -> str:
+    """A layer's whole text, from its `header` and `body`. A deletion or a stub has none."""
+    return (layer.get("header") or "") + (layer.get("body") or "")
+
+
+def fields_of(stored: str | None) -> dict[str, Any]:
+    """A layer's `fields` or `frontmatter`."""
+    return json.decode(stored or "{}", type=dict[str, Any])
 
 
 def note_of(layer_id: str) -> str:

@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
-from msgspec import json
-
 from ..graph.criteria import period
 from ..graph.embedding import NO_MODEL, load_model
 from ..graph.errors import NotFoundError, UsageError
 from ..graph.filters import Time
+from ..graph.reading import fields_of
 from ..graph.results import Problem, layer_id
 from .notes import suggest_fields
 from .results import Indexed
@@ -40,11 +39,14 @@ def record(
     with open_session(store, model=model, join=join) as session:
         first = store.info.moment is None
         listing, listed_at = session.list_files(allow_empty=allow_empty)
+        before = store.token
         session.adopt_settings(model=model, rebuild=rebuild)
         moment = chosen_moment(store, at)
         head = _record_history(session, history)
         if moment and store.info.moment and moment < store.info.moment:
             raise too_early(moment, store.info.moment)
+        if store.token != before:  # that took time, in which a commit may have brought files
+            listing, listed_at = session.list_files(allow_empty=True)
         session.record_folder(listing, listed_at, at=moment, reason=reason, head=head)
         if history == "none" and head and head != store.info.head:
             session.skip_commits(head)
@@ -101,5 +103,5 @@ def _suggestion(store: Store) -> str | None:
     live = ledger.live
     ids = [layer_id(note.id, note.number) for note in islice(live, 0, None, len(live) // SAMPLE + 1)]
     rows = store.connection.read("read/layers", ids=ids, properties=["fields"])
-    fields = [json.decode(row["values"][0] or "{}") for row in rows]
+    fields = [fields_of(row["values"][0]) for row in rows]
     return suggest_fields(fields, lambda name: bool(ledger.names.resolve(name)), store.header.settings)

@@ -12,7 +12,7 @@ from ..graph.criteria import period
 from ..graph.digests import digest
 from ..graph.errors import ConflictError, RefusedError, UsageError
 from ..graph.filters import Time
-from ..graph.info import read_info
+from ..graph.info import is_whole, read_info
 from ..graph.reading import Reading
 from .log.exports import BadExportError, read_export, write_export
 from .log.journal import Journal
@@ -37,7 +37,9 @@ def export_log(reading: Reading, file: Path) -> Transferred:
         if not (after := read_info(connection)) or after.journal != info.journal:
             raise ConflictError("The graph was rebuilt during the export; run it again.")
 
-    if connection.read("vault/census")[0]["census"] != info.census and read_info(connection) == info:
+    if info.unfinished:
+        raise RefusedError("Indexing is unfinished, so the export would be too; run `backstory index` first.")
+    if not is_whole(connection, info) and read_info(connection) == info:
         raise RefusedError("The graph is damaged; `backstory index` restores it from the journal.")
     layers = write_export(file, header_of(info), entries())
     return Transferred(file=str(file), notes=connection.read("vault/totals")[0]["notes"], layers=layers)
@@ -114,7 +116,8 @@ def forget(store: Store, note: str, *, dry_run: bool) -> Erased:
             )
         if known.digest and not dry_run:
             # The file may only have been renamed, and its last text may be in a commit not yet seen.
-            session.record_folder(*session.list_files(allow_empty=False), head=session.record_commits())
+            head = session.record_commits()
+            session.record_folder(*session.list_files(allow_empty=False), head=head)
             if (moved := store.ledger.notes[note]).digest:
                 raise RefusedError(f"That note still exists, as {moved.path}; delete the file first.")
         notices = [] if store.connection.local else ["An outside server keeps deleted text in its files and backups."]

@@ -111,7 +111,10 @@ class Session:
                 commits = commits[max(early, default=0) :]
             if commits:
                 tracker = self.tracker()
-                steps = repository.steps(commits, last, list(tracker.digests()), datetime.now(UTC))
+                live = self.store.ledger.live
+                # A note that was moved before it was ever committed leaves no old path in git's diff.
+                tracker.strays = [n.path for n in live if not n.committed and not os.path.lexists(self.root / n.path)]
+                steps = repository.steps(commits, last, [n.path for n in live if n.committed], datetime.now(UTC))
                 self.record(self._reported(steps, tracker, len(commits)))
         return head
 
@@ -126,7 +129,7 @@ class Session:
         listing = list_folder(self.root, Selection((self._settings_on_disk() or Settings()).ignore))
         if not listing.files and not allow_empty and (known := len(self.store.ledger.live)) >= MANY_NOTES:
             raise RefusedError(
-                f"{self.root} has no notes, where it had {known:,}; if its drive is mounted and they really are deleted, "
+                f"{self.root} has no notes, where it had {known:,}; if they really are deleted, not just unmounted, "
                 "run `backstory index --allow-empty`."
             )
         return listing, listed_at
@@ -186,5 +189,6 @@ class Session:
 
 def too_early(at: datetime, last: datetime) -> UsageError:
     return UsageError(
-        f"--at {at.isoformat()} is not after the last recorded change, {last.isoformat()}; recorded time only moves forward."
+        f"--at {at.isoformat()} is not after the last recorded change, {last.isoformat()}; "
+        "recorded time only moves forward."
     )

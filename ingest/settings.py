@@ -4,15 +4,14 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable
-from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Any, Literal, get_args
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import available_timezones
 
 import msgspec
 
 from ..graph.errors import BackstoryError
-from ..graph.periods import DateOrder
+from ..graph.periods import Calendar, DateOrder
 
 SETTINGS_FILE = "backstory.toml"
 MAX_SETTINGS_BYTES = 100_000
@@ -41,25 +40,18 @@ Role = Literal[
 """What a field means to Backstory, under its usual key."""
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Settings(Calendar, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """How to read a vault."""
 
     ignore: tuple[str, ...] = ()
     """Patterns, as in `.gitignore`, of files that are not notes."""
-    timezone: str = "UTC"
-    date_order: DateOrder | None = None
-    fields: dict[Role, tuple[str, ...]] = {}
+    fields: dict[Role, tuple[str, ...]] = msgspec.field(default_factory=dict)
     """More keys to read for a role, before the usual ones."""
 
     def __post_init__(self) -> None:
         # The same settings compare equal whether they were given as lists or came back from JSON.
         msgspec.structs.force_setattr(self, "ignore", tuple(self.ignore))
         msgspec.structs.force_setattr(self, "fields", {role: tuple(keys) for role, keys in self.fields.items()})
-
-    @property
-    def zone(self) -> tzinfo:
-        """The zone of times written without an offset."""
-        return UTC if self.timezone == "UTC" else ZoneInfo(self.timezone)
 
 
 def read_settings(root: Path) -> Settings:

@@ -27,11 +27,11 @@ class Vault:
     """
 
     def __init__(self, folder: PathLike | None = None, *, new: bool = False, progress: Progress = silent) -> None:
-        if folder is None:
+        if folder is None and not new:
             home = find_home()
             self._named = home.source
         else:
-            self._named = Path(folder).expanduser().resolve()
+            self._named = Path(folder or ".").expanduser().resolve()
             around = home_around(self._named)
             home = around if around and not (new and around.source != self._named) else new_home(self._named)
         self._new = new
@@ -122,7 +122,7 @@ class Vault:
 
     def restore(self, note: str, *, as_of: Time = None, reason: str | None = None, if_layer: int | None = None) -> Ref:
         """Bring back `NOTE@N`, or the note as of a time, or a deleted note, as a new layer."""
-        found = find_note(self.graph.reading(as_of=as_of), note, deleted=True)
+        found = find_note(self.graph.reading(as_of=as_of), note, deleted=True, exactly=True)
         if not (found.pinned or as_of or found.deleted or not (self.folder / found.path).exists()):
             raise UsageError(f"Say which version to restore, as in {note}@1; `backstory history {note}` lists them.")
         if not found.layer or self._ref(found.layer_id).pruned:

@@ -82,8 +82,9 @@ def restore_note(store: Store, note: str, path: str, layer: str, options: Option
     """Write the text of `layer` at `path`, which must be the note's own or free."""
 
     def revise(session: Session, path: str, old: str | None, at: datetime) -> str:
-        held = session.tracker().held(path)
-        if not held or held.id != note:
+        if (now := store.ledger.notes[note]).path != path:
+            raise ConflictError(f"{path} has moved to {now.path}; restore it by that name.")
+        if not (held := session.tracker().held(path)) or held.id != note:
             raise ConflictError(
                 f"Another note has taken the place of {path}; read the old text with `get-note NOTE@N`."
             )
@@ -107,6 +108,7 @@ def _write(
             )
         vector = _checked_vector(store, options.vector)
         old, known = _record_disk(session, path, at)
+        minor = options.minor and not session.changes  # a layer recorded only now may be a hand edit's only copy
         if at and store.info.moment and at <= store.info.moment:
             raise too_early(at, store.info.moment)
         if options.if_layer is not None and options.if_layer != (number := known.number if known else 0):
@@ -117,7 +119,7 @@ def _write(
         if text != old:
             _save(root / path, text)
         tracker = session.tracker()
-        if options.minor and known and old is not None and not vector and _is_minor(session, known, old, text):
+        if minor and known and old is not None and not vector and _is_minor(session, known, old, text):
             session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])
         else:
             step = Step(at=now, files={path: lambda: text}, reason=options.reason)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from ...graph.errors import UsageError
-from ...graph.filters import Filters, Names, Time
+from ...graph.filters import Filters, Time, Values
 from ...graph.graph import Graph
 from ...graph.results import GroupHit, Hit, Search
 from ...ingest.vault import Vault
@@ -59,7 +59,7 @@ _HELP = {
 _AS_JSON: dict[object, object] = {
     Time: str | None,
     Time | int: str | int | None,
-    Names: str | list[str] | None,
+    Values: str | list[str] | None,
     Sequence[str]: list[str],
 }
 

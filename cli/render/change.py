@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import zip_longest
 
 from msgspec import json
 
@@ -15,25 +16,12 @@ COLOURS = {"added": "green", "changed": "yellow", "renamed": "blue", "deleted": 
 def _history(history: History) -> Iterator[str]:
     if history.layers:
         yield path(history.path) + (f"  {clean(history.field)}" if history.field else "")
-    rows = [
-        (
-            f"@{layer.number}",
-            _time(layer.recorded_at),
-            bold(_value(layer.value)) if history.field else tint(layer.change, COLOURS[layer.change]),
-            dim((layer.commit or "")[:8]),
-            " ".join(
-                filter(
-                    None,
-                    [
-                        clean(layer.reason or ""),
-                        dim(f"(at {clean(layer.path)})" if layer.path != history.path else ""),
-                        tint("[pruned]" if layer.pruned else "", "yellow"),
-                    ],
-                )
-            ),
-        )
-        for layer in history.layers
-    ]
+    rows = []
+    for layer, earlier in zip_longest(history.layers, history.layers[1:]):
+        what = bold(_value(layer.value)) if history.field else tint(layer.change, COLOURS[layer.change])
+        moved = dim(f" (was {clean(earlier.path)})" if earlier and earlier.path != layer.path else "")
+        said = clean(layer.reason or "") + moved + tint(" [pruned]" if layer.pruned else "", "yellow")
+        rows.append((f"@{layer.number}", _time(layer.recorded_at), what, dim((layer.commit or "")[:8]), said))
     yield from table(rows, "  ")
 
 

@@ -73,7 +73,7 @@ def flow(parts: Iterable[str], first: str = "", rest: str = "", gap: str = "  ")
 
 def table(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
     """Columns padded to their widest cell, unless the terminal is too narrow for that."""
-    widths = [min(max(map(width, column)), 60) for column in zip(*rows, strict=True)]
+    widths = [min(max(map(width, column)), 90) for column in zip(*rows, strict=True)]
     aligned = len(indent) + sum(widths) + 2 * len(widths) <= columns() + 2
     for row in rows:
         padded = (cell + " " * (wide - width(cell)) for cell, wide in zip(row, widths, strict=True))

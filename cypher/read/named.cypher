@@ -3,7 +3,7 @@
 // $moment: a datetime
 MATCH (note:AnyNote) WHERE any(key IN $keys WHERE key IN note.names)
 CALL (note) {
-  MATCH (note)-[:HAS_LAYER]->(layer)
+  MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_from < layer.valid_to)
   WITH layer ORDER BY layer.number DESC
   RETURN collect(layer) AS layers, collect(DISTINCT layer.path) AS paths
 }

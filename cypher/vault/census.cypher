@@ -1,6 +1,5 @@
 // Counts Backstory's own nodes and edges. Neo4j keeps these counts, so this reads no data.
-CALL () { MATCH (n:AnyNote) RETURN count(n) AS any_notes }
-CALL () { MATCH (n:Note) RETURN count(n) AS notes }
+CALL () { MATCH (n:AnyNote) RETURN count(n) AS notes }
 CALL () { MATCH (n:Layer) RETURN count(n) AS layers }
 CALL () { MATCH (n:Chunk) RETURN count(n) AS chunks }
 CALL () { MATCH (n:Group) RETURN count(n) AS groups }
@@ -12,4 +11,4 @@ CALL () {
     |PAST_IN_EPISODE|IN_CHAIN|PAST_IN_CHAIN|IN_PROJECT|PAST_IN_PROJECT|HAS_TAG|PAST_HAS_TAG]->()
   RETURN count(r) AS edges
 }
-RETURN [any_notes, notes, layers, chunks, groups, commits, memos, edges] AS census
+RETURN notes + layers + chunks + groups + commits + memos AS nodes, edges

@@ -1,10 +1,10 @@
 // Adds chunks. Those with no vector wait for the embedder, if the vault has one.
-// $rows: their properties
+// $rows: each [times, a list of the other properties of the chunks with those times]
 // $embedder: whether the vault has a model
-UNWIND $rows AS row
+UNWIND $rows AS alike
+WITH alike[0] AS times, alike[1] AS rows, CASE alike[0].valid_to.year WHEN 9999 THEN '' ELSE 'PAST_' END AS tense
+UNWIND rows AS row
 MATCH (note:AnyNote {id: row.note_id})
 CREATE (chunk:Chunk:$(CASE WHEN $embedder AND row.embedding IS NULL THEN ['Unembedded'] ELSE [] END))
-SET chunk = row
-CREATE (note)-[:$(CASE row.valid_to.year WHEN 9999 THEN 'HAS_CHUNK' ELSE 'PAST_HAS_CHUNK' END) {
-  valid_from: row.valid_from, valid_to: row.valid_to
-}]->(chunk)
+SET chunk += times, chunk += row
+CREATE (note)-[:$(tense + 'HAS_CHUNK') {valid_from: times.valid_from, valid_to: times.valid_to}]->(chunk)

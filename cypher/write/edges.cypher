@@ -1,11 +1,12 @@
 // Adds edges from notes to notes and to groups.
-// $rows: each {type, source, target, valid_from, valid_to}, where a target is a note's id or a group's key
-UNWIND $rows AS row
-MATCH (note:AnyNote {id: row.source})
-CALL (row) {
-  WHEN row.target CONTAINS ':' THEN MATCH (target:Group {key: row.target}) RETURN target
-  ELSE MATCH (target:AnyNote {id: row.target}) RETURN target
+// $rows: each [times, a list of [a note's id, an edge type, its targets]], where a target is a note's id or a group's key
+UNWIND $rows AS alike
+WITH alike[0] AS times, alike[1] AS fans, CASE alike[0].valid_to.year WHEN 9999 THEN '' ELSE 'PAST_' END AS tense
+UNWIND fans AS fan
+MATCH (note:AnyNote {id: fan[0]})
+UNWIND fan[2] AS key
+CALL (key) {
+  WHEN key CONTAINS ':' THEN MATCH (target:Group {key: key}) RETURN target
+  ELSE MATCH (target:AnyNote {id: key}) RETURN target
 }
-CREATE (note)-[:$(CASE row.valid_to.year WHEN 9999 THEN '' ELSE 'PAST_' END + row.type) {
-  valid_from: row.valid_from, valid_to: row.valid_to
-}]->(target)
+CREATE (note)-[:$(tense + fan[1]) {valid_from: times.valid_from, valid_to: times.valid_to}]->(target)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..results import Ref, Role
 
-Counter = Callable[[str], int]
+TokenCounter = Callable[[str], int]
 
 LEAST = 70  # tokens: with less of its text than this, a note says nothing
 GAP = "\n[…]\n"
@@ -56,7 +56,7 @@ def compose(entries: list[Entry]) -> str:
     return "".join(entry.render() for entry in in_time_order(entries)).removesuffix("\n")
 
 
-def shrink(entries: list[Entry], budget: int, count: Counter) -> list[Entry]:
+def shrink(entries: list[Entry], budget: int, count: TokenCounter) -> list[Entry]:
     """Keep as many entries as can say something, the first ones first, and share the budget among them."""
     whole = [count(entry.render()) for entry in entries]
     kept: list[int] = []
@@ -83,7 +83,7 @@ def shrink(entries: list[Entry], budget: int, count: Counter) -> list[Entry]:
     return fitted
 
 
-def _excerpt(entry: Entry, allowance: int, count: Counter) -> str:
+def _excerpt(entry: Entry, allowance: int, count: TokenCounter) -> str:
     """The best passages that fit, and as much of the next as does, in the note's own order."""
 
     def joined(parts: list[str]) -> str:

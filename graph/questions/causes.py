@@ -11,7 +11,7 @@ from ..info import native
 from ..lookup import enter
 from ..reading import Reading
 from ..results import Edge, Ref, Route, Step, Walk
-from ..vocabulary import ever
+from ..vocabulary import TICK, ever
 from .ordering import causes_first, cycles
 
 Direction = Literal["why", "after"]
@@ -30,7 +30,9 @@ def walk(
     start, matched_by = enter(reading, note)
     present = reading.moment
     if then:
-        reading.rewind(native(reading.ask("walk/then", id=start)[0]["moment"]))
+        [gained] = reading.ask("walk/then", id=start)
+        reading.rewind(native(gained["moment"]))
+        reading.reaches(reading.moment - TICK)  # a link may only seem to begin where the pruned layers end
     [reach] = reading.ask(f"walk/{direction}", ids=[start], types=_types(links), depth=depth, limit=limit)
     depths = {start: {"depth": 0}} | {id: {"depth": steps} for id, steps in reach["found"]}
     found = reading.refs(Step, depths, depths)

@@ -2,19 +2,18 @@
 
 import difflib
 from datetime import date, datetime
-from typing import Any
 
-from msgspec import json, structs
+from msgspec import structs
 
 from ..connection import Row
 from ..errors import NotFoundError, UsageError
 from ..filters import Time
 from ..info import native, natives
 from ..lookup import find_note
-from ..reading import Reading
+from ..reading import Reading, fields_of, text_of
 from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, Ref, layer_id
 from ..slugs import field_key
-from ..vocabulary import DAWN
+from ..vocabulary import DAWN, TICK
 
 
 def history(reading: Reading, name: str, field: str | None, limit: int | None, embeddings: bool) -> History:
@@ -22,13 +21,13 @@ def history(reading: Reading, name: str, field: str | None, limit: int | None, e
     rows = reading.ask("time/history", id=found.id)
     layers: list[Layer] = []
     for row in rows:
-        attributes = _fields(row.pop("fields"))
+        attributes = fields_of(row.pop("fields"))
         value = attributes.get(field_key(field)) if field else None
         if not field or (not row["pruned"] and value != (layers[-1].value if layers else None)):
             layers.append(Layer(**natives(row), attributes=attributes, value=value))
     if field and not layers:
         known = sorted(
-            {key for row in reading.layers([found.layer_id], "fields").values() for key in _fields(row["fields"])}
+            {key for row in reading.layers([found.layer_id], "fields").values() for key in fields_of(row["fields"])}
         )
         reading.notice(
             f"No layer has a field {field!r}; "
@@ -57,7 +56,7 @@ def diff(reading: Reading, name: str, start: Time | int, end: Time | int) -> Dif
     if old.get("pruned") or new.get("pruned"):
         raise NotFoundError(f"Layer {first if old.get('pruned') else last} of {name} was pruned; compare later ones.")
 
-    before, after = _fields(old.get("fields")), _fields(new.get("fields"))
+    before, after = fields_of(old.get("fields")), fields_of(new.get("fields"))
     fields = {
         key: FieldDiff(from_=before.get(key), to=after.get(key))
         for key in before | after
@@ -74,7 +73,7 @@ def diff(reading: Reading, name: str, start: Time | int, end: Time | int) -> Dif
 
 
 def _number(reading: Reading, layers: list[Row], given: str | date | int) -> int:
-    """A layer's number, or that of the layer current at a moment. `2022` is a year unless the note has so many layers."""
+    """A layer's number, or that of the layer current at a moment. `2022` is a year unless there are so many layers."""
     if isinstance(given, int) or (isinstance(given, str) and given.isdecimal() and len(given) < 7):
         if 0 <= int(given) <= len(layers):
             return int(given)
@@ -85,7 +84,7 @@ def _number(reading: Reading, layers: list[Row], given: str | date | int) -> int
 
 
 def _lines(layer: Row) -> list[str]:
-    text = (layer.get("header") or "") + (layer.get("body") or "")
+    text = text_of(layer)
     return text.removesuffix("\n").split("\n") if text else []
 
 
@@ -110,8 +109,8 @@ def field_changes(reading: Reading, field: str, start: Time, end: Time, limit: i
     extras = {
         row["id"]: {
             "at": native(row["at"]),
-            "from_": _fields(row["before"]).get(key),
-            "to": _fields(row["after"]).get(key),
+            "from_": fields_of(row["before"]).get(key),
+            "to": fields_of(row["after"]).get(key),
             "reason": row["reason"],
         }
         for row in reading.ask("time/transitions", ids=[id for id in ids if id in passing][:limit])
@@ -127,6 +126,7 @@ def _window(reading: Reading, start: Time, end: Time) -> datetime:
         if (until := reading.instant(end, "--to")) < since:
             raise UsageError(f"--from {start} is after --to {end}; swap them.")
         reading.rewind(until)
+    reading.reaches(since - TICK)
     return since
 
 
@@ -134,7 +134,3 @@ def _explain(reading: Reading, shown: int, total: int) -> None:
     if not total:
         reading.notice("No such change was recorded in that time; try a wider --from and --to, or fewer filters.")
     reading.cut_short(shown, total, "changes")
-
-
-def _fields(stored: str | None) -> dict[str, Any]:
-    return json.decode(stored or "{}", type=dict[str, Any])

@@ -2,15 +2,14 @@
 
 import re
 
-from msgspec import json
 from msgspec.structs import asdict
 
 from ..errors import UsageError
-from ..reading import Reading
+from ..reading import Reading, fields_of
 from ..results import Cited, Context, Ref, Role
 from ..search import best_passages
 from ..vocabulary import ever
-from .briefing import Counter, Entry, compose, in_time_order, shrink
+from .briefing import Entry, TokenCounter, compose, in_time_order, shrink
 from .state import coverage, state
 
 TOKENS_A_HIT = 400
@@ -19,7 +18,7 @@ WEIGHTS = {"hit": 2, "successor": 2, "summary": 2, "snapshot": 3}
 BEST_WEIGHT = 7
 
 
-def context(reading: Reading, query: str | None, budget: int, count: Counter) -> Context:
+def context(reading: Reading, query: str | None, budget: int, count: TokenCounter) -> Context:
     if budget < 1:
         raise UsageError("The budget must be 1 token or more.")
     passages: dict[str, list[str]] = {}
@@ -75,7 +74,7 @@ def _entries(reading: Reading, roles: dict[str, Role], passages: dict[str, list[
     entries = []
     for ref in refs:
         layer = layers[ref.layer_id]
-        fields = json.decode(layer["fields"] or "{}")
+        fields = fields_of(layer["fields"])
         facts = "; ".join(
             f"{key}: {str(fields[key])[:200]}" for key in ("status", "confidence", "description") if fields.get(key)
         )
@@ -97,7 +96,7 @@ def _as_section(text: str, title: str) -> str:
     return re.sub(r"^## ", "### ", text, flags=re.M)
 
 
-def _summarized(reading: Reading, entries: list[Entry], budget: int, count: Counter) -> list[Entry]:
+def _summarized(reading: Reading, entries: list[Entry], budget: int, count: TokenCounter) -> list[Entry]:
     """Summaries take the place of the notes they cover, the oldest first, until all fits."""
     covered = coverage(reading, None, [entry.ref.layer_id for entry in entries])
     present = {entry.ref.layer_id: entry for entry in entries}

@@ -3,12 +3,10 @@
 from datetime import date
 from typing import Literal
 
-from msgspec import json
-
 from ..filters import Order
 from ..info import natives
 from ..lookup import find_note
-from ..reading import Reading
+from ..reading import Reading, fields_of, text_of
 from ..results import FullNote, Group, GroupList, NoteList, Period, Ref, Timeline
 from ..vocabulary import GroupKind, ever, group_key
 
@@ -61,8 +59,8 @@ def get_note(reading: Reading, name: str) -> FullNote:
     layer = reading.layers([found.layer_id], "header", "body", "frontmatter")[found.layer_id]
     [near] = reading.ask("read/links", id=found.id, types=ever("FOLLOWS", "SUMMARIZES", "LINKS_TO"))
     extras = {
-        "text": (layer["header"] or "") + (layer["body"] or ""),
-        "frontmatter": json.decode(layer["frontmatter"] or "{}"),
+        "text": text_of(layer),
+        "frontmatter": fields_of(layer["frontmatter"]),
         "body": layer["body"] or "",
         "links": [path for _, path in near["links"]],
         "backlinks": [path for _, path in near["backlinks"]],

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec.structs import asdict
 
 from ..connection import Row
-from ..reading import Reading
+from ..reading import Reading, text_of
 from ..results import Ref, Shift, Stale, StaleNote
 
 
@@ -13,7 +13,7 @@ def stale(reading: Reading, limit: int | None) -> Stale:
     rows = reading.ask("time/stale", ids=reading.scope())
     rewritten = {(row["then"], row["now"]) for row in rows if row["how"] == "rewritten"}
     texts = reading.layers({id for pair in rewritten for id in pair}, "header", "body")
-    lines = {id: set(f"{text['header']}{text['body']}".split("\n")) for id, text in texts.items()}
+    lines = {id: set(text_of(text).split("\n")) for id, text in texts.items()}
     length = {id: sum(map(len, held)) for id, held in lines.items()}
     sizes = {(then, now): _size(lines[then], lines[now], max(length[then], length[now])) for then, now in rewritten}
 

@@ -37,6 +37,8 @@ class Known(Struct, array_like=True, gc=False):
     aliases: tuple[str, ...] = ()
     former_paths: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    past_names: tuple[str, ...] = ()
+    """Keys that no longer find it, but that a question about the past may use."""
     groups: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     chunks: tuple[str, ...] = ()

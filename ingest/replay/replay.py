@@ -8,7 +8,6 @@ from msgspec import json
 
 from ...graph.connection import Row
 from ...graph.digests import digest
-from ...graph.info import Calendar
 from ...graph.names import name_keys
 from ...graph.results import layer_id
 from ...graph.search.words import chunk_words
@@ -29,7 +28,7 @@ class Replay:
     def __init__(self, ledger: Ledger, header: Header, *, midway: bool = False) -> None:
         self._ledger = ledger
         self._header = header
-        self._zone = Calendar(header.settings.timezone).zone
+        self._zone = header.settings.zone
         self._batch = Batch()
         self._touched: set[int] = set()
         self._unsettled = set(ledger.notes) if midway else set()
@@ -119,10 +118,11 @@ class Replay:
         if (was_live, note.path, note.aliases) == (bool(text_digest), path, aliases):
             return
         with self._ledger.refiling(note, was_live):
-            self._shifted_names.update(note.names)
+            self._shifted_names.update(before := note.names)
             note.former_paths = tuple(old for old in dict.fromkeys([*note.former_paths, note.path]) if old != path)
             note.path, note.aliases = path, aliases
             note.names = name_keys(path, aliases, note.former_paths)
+            note.past_names = tuple(key for key in dict.fromkeys([*note.past_names, *before]) if key not in note.names)
             self._shifted_names.update(note.names)
 
     def _describe(self, note: Known, parsed: Note) -> Row:
@@ -155,7 +155,7 @@ class Replay:
         }
 
     def _store_note(self, note: Known, shared: Row) -> None:
-        self._batch.notes[note.id] = {"id": note.id, "names": note.names, **shared}
+        self._batch.notes[note.id] = {"id": note.id, "names": note.names + note.past_names, **shared}
         self._batch.problems.pop(note.id, None)
         note.problems = ()  # the node's properties are all replaced
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from ...graph.errors import RefusedError
-from ...graph.info import VaultInfo, native, read_info
+from ...graph.info import VaultInfo, is_whole, native, read_info
 from ..log.records import Change, Header
 from .dump import entries_of, header_of
 from .store import Store
@@ -20,9 +20,7 @@ def refuse_strangers(store: Store, *, join: bool) -> None:
         return
     info, header = read_info(store.connection), store.journal.header()
     if not info and store.connection.read("vault/foreign")[0]["foreign"]:
-        raise RefusedError(
-            "This database holds data that is not Backstory's; set BACKSTORY_NEO4J_DATABASE to an empty one."
-        )
+        raise RefusedError("This database holds data that is not Backstory's; set BACKSTORY_NEO4J_DATABASE to another.")
     if info and info.id != (header.vault if header else store.home.id) and not join:
         raise RefusedError(
             f"This database holds another vault, from {info.source}; set BACKSTORY_NEO4J_DATABASE to an empty one, "
@@ -36,7 +34,7 @@ def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> 
     header = journal.header()
     if not header and journal.path.exists():
         notices.append(f"The journal was damaged; a copy is at {journal.set_aside()}.")
-    sound = info is not None and store.connection.read("vault/census")[0]["census"] == info.census
+    sound = info is not None and is_whole(store.connection, info)
     ours = header is not None and (info is None or info.journal.startswith(f"{header.lineage}."))
 
     if header and ours and not (info and sound and info.journal == header.journal):

@@ -19,9 +19,8 @@ def write(connection: Connection, batch: Batch, rev: int, *, embedder: bool) -> 
         for name, rows in statements.items():
             if rows:
                 transaction.run(f"write/{name}", rows=rows, embedder=embedder)
-        [counted] = transaction.run("vault/census")
-        transaction.run("write/census", **counted)
-        return batch.vault | counted | {"rev": rev + 1}
+        [counted] = transaction.run("write/census", nodes=transaction.nodes, edges=transaction.edges)
+        return batch.vault | {"census": tuple(counted["census"]), "rev": rev + 1}
 
     return connection.transact(work)
 
@@ -33,7 +32,7 @@ def _statements(batch: Batch) -> dict[str, list[object]]:
         "delete_notes": (id for id, deleted in batch.deleted.items() if deleted),
         "problems": batch.problems.items(),
         "end_layers": batch.layers.ended,
-        "layers": batch.layers.begun,
+        "layers": _by_times(batch.layers.begun, "recorded_at", "text_since"),
         "order_layers": (
             (layer["id"], layer_id(layer["note_id"], layer["number"] - 1))
             for layer in batch.layers.begun
@@ -42,14 +41,31 @@ def _statements(batch: Batch) -> dict[str, list[object]]:
         "rewordings": batch.rewordings,
         "credits": batch.credits,
         "end_chunks": _by_note((note, key, at) for (note, key), at in batch.chunks.ended),
-        "chunks": batch.chunks.lasting,
+        "chunks": _by_times(batch.chunks.lasting),
         "groups": batch.groups.values(),
         "end_edges": _by_note((note, f"{type} {target}", at) for (type, note, target), at in batch.edges.ended),
-        "edges": batch.edges.lasting,
+        "edges": ((times, _fanned(edges)) for times, edges in _by_times(batch.edges.lasting)),
         "commits": batch.commits,
         "memos": batch.pages.items(),
     }
     return {name: list(rows) for name, rows in statements.items()}
+
+
+def _by_times(rows: Iterable[Row], *more: str) -> list[tuple[Row, list[Row]]]:
+    """Rows that share their times, with those given once: the driver is slower to send a time than a whole row."""
+    names = ("valid_from", "valid_to", *more)
+    grouped: dict[tuple[datetime, ...], list[Row]] = {}
+    for row in map(dict, rows):
+        grouped.setdefault(tuple(map(row.pop, names)), []).append(row)
+    return [(dict(zip(names, times, strict=True)), rest) for times, rest in grouped.items()]
+
+
+def _fanned(edges: Iterable[Row]) -> list[tuple[str, str, list[str]]]:
+    """Each source and type with all its targets, so that the source is looked up once."""
+    fans: dict[tuple[str, str], list[str]] = {}
+    for edge in edges:
+        fans.setdefault((edge["source"], edge["type"]), []).append(edge["target"])
+    return [(source, type, targets) for (source, type), targets in fans.items()]
 
 
 def _by_note(endings: Iterable[tuple[str, str, datetime]]) -> Iterable[tuple[str, dict[str, datetime]]]:

@@ -49,8 +49,8 @@ def test_a_commit_lends_its_name_to_the_layer_that_came_first(notes):
 
 
 def test_a_rewritten_history_whose_old_commits_are_gone(notes):
-    notes.commit({"a.md": "one", "b.md": "gone later"}, "2024-01-01")
-    notes.index()
+    notes.commit({"a.md": "one", "b.md": "gone later", ".gitignore": "diary.md"}, "2024-01-01")
+    notes.index({"diary.md": "never committed"})
     shutil.rmtree(notes.folder / ".git")
     notes.commit({"a.md": "two", "b.md": None}, "2024-02-01", "Afresh")
     run = notes.index()
@@ -123,3 +123,25 @@ def test_a_clones_configuration_runs_nothing(notes, tmp_path):
     notes.git("config", "log.showSignature", "true")
     assert notes.index().layers == 2
     assert not ran.exists()
+
+
+def test_a_note_moved_before_its_first_commit_keeps_its_history(notes):
+    notes.commit({"use.md": "---\nfollows: inbox/idea\n---\n"})
+    notes.index({"inbox/idea.md": LINES, "scrap.md": "scrap"})
+    notes.commit({"inbox/idea.md": None, "scrap.md": None, "accepted.md": LINES})
+    run = notes.index()
+    assert (run.added, run.renamed, run.deleted) == (0, 1, 1)
+    assert [cause.path for cause in notes.graph.why("use").notes] == ["accepted.md"]
+
+
+def test_files_that_a_commit_brings_during_a_run_are_not_taken_as_deleted(notes):
+    notes.commit({"a.md": "one"})
+    notes.index()
+
+    def pull(*_):
+        if not (notes.folder / "pulled.md").exists():
+            notes.commit({"pulled.md": "new"})
+
+    with Vault(notes.folder, progress=pull) as vault:
+        run = vault.index(rebuild=True, embed=False)
+    assert (run.added, run.deleted) == (1, 0)

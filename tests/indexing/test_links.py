@@ -57,3 +57,10 @@ def test_names_in_any_script_stay_apart(notes, names):
     for name in names:
         assert paths(notes.graph.list_notes(entity=name).notes) == [f"{name}.md"]
     assert [notes.graph.get_note(name).text for name in ("a b", "a_b")] == ["1", "2"]
+
+
+def test_a_name_that_a_note_has_lost_still_works_in_the_past(notes):
+    notes.index({"0015-dns.md": note("Text\nthat\nstays", aliases="old")}, "2025-01-01")
+    notes.index({"0015-dns.md": None, "dns.md": note("Text\nthat\nstays", aliases="new")}, "2025-02-01")
+    notes.index({"dns.md": None})
+    assert [notes.graph.get_note(name, as_of="2025-01").path for name in ("old", "15", "new")] == ["0015-dns.md"] * 3

@@ -5,7 +5,7 @@ from support import note
 
 from backstory import UsageError
 from backstory.graph.criteria import parse_where
-from backstory.graph.info import Calendar
+from backstory.graph.periods import Calendar
 
 FILES = {
     "projects/Big One/a.md": note(

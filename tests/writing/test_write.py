@@ -142,3 +142,19 @@ def test_a_summary_cites_its_notes_and_stands_in_for_them(notes):
     notes.vault.summarize(out="state.md", snapshot=True)
     assert (paths(notes.graph.state().snapshots), notes.graph.state().notes) == (["state.md"], [])
     assert notes.vault.summarize(command="grep -c ^path:", until="2025-01-01").text.endswith("---\n1\n")
+
+
+def test_a_minor_write_does_not_amend_a_hand_edit_away(notes):
+    notes.index({"a.md": "frist\n"})
+    notes.put({"a.md": "frist\nby hand\n"})
+    notes.vault.write("a.md", "first", minor=True)
+    assert texts(notes, "a.md") == ["frist\n", "frist\nby hand\n", "first\n"]
+
+
+def test_a_deleted_notes_path_is_not_taken_for_a_namesake(notes):
+    notes.index({"README.md": "root", "p/README.md": "p", "p/plan.md": "1", "q/plan.md": "2"})
+    notes.index({"README.md": None, "p/README.md": "edited"})
+    assert notes.vault.restore("README.md@1").path == "README.md"
+    assert (notes.folder / "p/README.md").read_text() == "edited"
+    with pytest.raises(UsageError, match="whole path"):
+        notes.vault.restore("plan@1")
