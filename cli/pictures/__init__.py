@@ -12,7 +12,7 @@ def draw(graph: Graph, answer: Walk | Route | Timeline, format: str, as_of: str 
         from .page import graph_page, timeline_page  # these load Graphviz
 
         # `why --then` chooses a moment of its own.
-        moment = answer.as_of if isinstance(answer, Walk) else as_of
+        moment = answer.as_of if isinstance(answer, Walk | Route) else as_of
         reading = graph.reading(as_of=moment)
         if isinstance(answer, Timeline):
             return timeline_page(reading, answer).html()

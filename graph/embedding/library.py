@@ -54,7 +54,7 @@ def _load(kind: str, name: str, progress: Progress) -> Any:
     try:
         loader = getattr(import_module("sentence_transformers"), kind)
     except ImportError as error:
-        raise ModelError(f"The model {name} needs sentence-transformers: pip install 'backstory[models]'.") from error
+        raise ModelError(f"The model {name} needs the `models` extra: pip install '.[models]' in Backstory's folder.") from error
     progress(task, 0, None)
     try:
         try:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backstory.graph.info import Calendar
+from backstory.graph.periods import Calendar
 from backstory.graph.search.dates import named_dates
 from backstory.graph.search.query import parse
 from backstory.graph.search.snippets import LENGTH, snippet
