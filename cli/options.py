@@ -92,17 +92,17 @@ def pass_graph(handler: Handler) -> Handler:
 
 
 def pass_vault(handler: Handler) -> Handler:
-    """Adds `--vault` and `--json`, and calls `handler(vault, output, ...)`. A `folder` stands for `--vault`."""
+    """Adds `--vault` and `--json`, and calls `handler(vault, output, ...)`. A `directory` stands for `--vault`."""
 
     @wraps(handler)
-    def run(vault: str | None, as_json: bool, folder: str | None = None, new: bool = False, **options: Any) -> Any:
+    def run(vault: str | None, as_json: bool, directory: str | None = None, new: bool = False, **options: Any) -> Any:
         import_driver()
         from ..graph.home import named_folder
         from ..ingest.vault import Vault
 
         with (
             Output(as_json) as output,
-            Vault(named_folder(folder or vault), new=new, progress=output.progress) as opened,
+            Vault(named_folder(directory or vault), new=new, progress=output.progress) as opened,
         ):
             return handler(opened, output, **options)
 

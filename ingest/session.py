@@ -146,7 +146,7 @@ class Session:
         """Record how the folder differs from the graph."""
         store = self.store
         last = LastScan.load(store.home.last_scan)
-        problems = {problem.path: problem for problem in listing.problems}
+        problems = dict(listing.problems)
         if (last.token, last.signatures) == (store.token, listing.files):
             before = json.decode(store.info.unreadable, type=list[Problem])
             problems |= {problem.path: problem for problem in before if problem.path in listing.files}

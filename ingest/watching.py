@@ -4,6 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
@@ -13,14 +14,17 @@ from ..graph.errors import BackstoryError
 from ..graph.names import is_note
 from ..graph.results import Problem
 from . import indexing
+from .notes import Unreadable
 from .results import Indexed
 from .settings import SETTINGS_FILE
+from .sources.folder import read_file
 from .sources.selection import skipped_folder
 from .store.store import Store
 
 QUIET_MS = 60
 GRACE_MS = 400  # an editor that saves by renaming leaves the file missing for a moment
 LONGEST_WAIT = 10
+FEW = 100
 EMBED_AT_ONCE = 128  # a backlog of vectors is worked off between changes, so that it delays none by much
 
 
@@ -28,10 +32,11 @@ def watch(store: Store, stop: threading.Event | None, *, embed: bool) -> Iterato
     """Only the first run may raise: later, a half-typed `backstory.toml` or a lost server must not end the watch."""
     last: Indexed | None = None
     backlog = False
-    for stirred in _ticks(store.home.source, stop):
-        if not (stirred or backlog):
+    for touched in _ticks(store.home.source, stop):
+        if not (touched or backlog):
             continue
         try:
+            stirred = touched and not (last and not last.notices and _already_recorded(store, touched))
             changes, notices = indexing.record(store) if stirred else (Counter(), [])
             embedded = store.embedder.fill(store.info, most=EMBED_AT_ONCE) if embed else 0
             run = indexing.report(
@@ -41,16 +46,34 @@ def watch(store: Store, stop: threading.Event | None, *, embed: bool) -> Iterato
             if not last:
                 raise
             backlog = False
-            yield Indexed(notes=last.notes, pending=last.pending, notices=[str(error)])
+            last = Indexed(notes=last.notes, pending=last.pending, notices=[str(error)])
+            yield last
             continue
         backlog = embed and run.pending > 0
-        if not last or run.layers or run.notices or run.problems != last.problems:
+        if not last or run.layers or (run.notices, run.problems) != (last.notices, last.problems):
             yield run
         last = run
 
 
-def _ticks(root: Path, stop: threading.Event | None) -> Iterator[bool]:
-    """Many a second: true if it is time to index. The first is, so nothing falls between catching up and watching."""
+def _already_recorded(store: Store, touched: set[Path]) -> bool:
+    """Whether these files say what the graph does, as after a `write`. Scanning then would only delay the next one."""
+    root = store.home.source
+    paths = [path.relative_to(root).as_posix() for path in touched]
+    if len(paths) > FEW or not all(
+        is_note(path) and path.isprintable() and path not in store.info.unreadable for path in paths
+    ):
+        return False
+    with store.locked(), suppress(Unreadable):
+        stored = {row["path"]: row["text"] for row in store.connection.read("read/current_texts", paths=paths)}
+        return stored == {path: read_file(root, path) for path in paths}
+    return False
+
+
+def _ticks(root: Path, stop: threading.Event | None) -> Iterator[set[Path]]:
+    """Many a second: the paths touched, if it is time to index them.
+
+    The first gives the root, once watching has begun, so that nothing falls between catching up and watching.
+    """
 
     def matters(change: watchfiles.Change, name: str) -> bool:
         path = Path(name)
@@ -71,21 +94,19 @@ def _ticks(root: Path, stop: threading.Event | None) -> Iterator[bool]:
         stop_event=stop,
         ignore_permission_denied=True,
     )
-    due: float | None = 0
-    overdue = 0.0
-    missing: set[Path] = set()
+    touched = {root}
+    due = overdue = 0.0
     for changes in events:
         now = time.monotonic()
         if changes:
-            touched = {Path(name) for _, name in changes if is_note(name)}
-            missing = {path for path in missing | touched if not path.exists()}
-            overdue = now + LONGEST_WAIT if due is None else overdue
-            due = now + (GRACE_MS / 1000 if missing else 0)
+            overdue = overdue if touched else now + LONGEST_WAIT
+            touched |= (named := {Path(name) for _, name in changes})
+            if any(is_note(path.name) and not path.exists() for path in named):
+                due = now + GRACE_MS / 1000
         # While git is checking files out, its commits have not yet come to explain them.
-        if due is not None and (
-            now >= overdue or (not changes and now >= due and not (root / ".git/index.lock").exists())
-        ):
-            due, missing = None, set()
-            yield True
+        resting = not changes and now >= due and not (root / ".git/index.lock").exists()
+        if resting or now >= overdue:
+            yield touched
+            touched = set()
         else:
-            yield False
+            yield set()

@@ -40,7 +40,7 @@ def move(folders: tuple[str, ...], vault: str | None, as_json: bool) -> None:
 
 
 @vault.command()
-@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
+@click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
 @options.erasing
 @options.pass_vault
 def remove(vault: "Vault", output: Output, dry_run: bool, yes: bool) -> None:

@@ -3,7 +3,7 @@
 import os
 import stat
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ...graph.names import is_note
 from ...graph.results import Problem
@@ -17,11 +17,14 @@ Signature = tuple[int, int, int, int]
 @dataclass
 class Listing:
     files: dict[str, Signature] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
+    problems: dict[str, Problem] = field(default_factory=dict)
     """What could not be looked at. Notes at or under these paths are not taken as deleted."""
 
+    def report(self, problem: Problem) -> None:
+        self.problems[problem.path] = problem
+
     def hides(self, path: str) -> bool:
-        return any(f"{path}/".startswith(f"{problem.path}/") for problem in self.problems)
+        return any(place.as_posix() in self.problems for place in (PurePosixPath(path), *PurePosixPath(path).parents))
 
 
 def list_folder(root: Path, selection: Selection) -> Listing:
@@ -40,10 +43,7 @@ def list_folder(root: Path, selection: Selection) -> Listing:
         except OSError as error:
             if not folder:
                 raise
-            listing.problems.append(
-                unreadable(folder[:-1], "unreadable", f"the folder cannot be read ({error.strerror})")
-            )
-    listing.problems.sort(key=lambda problem: problem.path)
+            listing.report(unreadable(folder[:-1], "unreadable", f"the folder cannot be read ({error.strerror})"))
     return listing
 
 
@@ -52,12 +52,10 @@ def _list_file(entry: os.DirEntry[str], path: str, selection: Selection, listing
         may_hold_notes = not skipped_folder(entry.name) and not os.path.isfile(entry)  # noqa: PTH113
         if (is_note(path) or may_hold_notes) and not selection.ignores(path):
             message = "symbolic links are not followed; put the notes themselves in the vault"
-            listing.problems.append(
-                Problem(path=_shown(path), line=None, severity="warning", code="symlink", message=message)
-            )
+            listing.report(Problem(path=_shown(path), line=None, severity="warning", code="symlink", message=message))
     elif is_note(path) and not selection.ignores(path):
         if not path.isascii() and path != _shown(path):
-            listing.problems.append(unreadable(path, "unreadable", "its name is not valid UTF-8; rename it"))
+            listing.report(unreadable(path, "unreadable", "its name is not valid UTF-8; rename it"))
             return
         try:
             status = entry.stat(follow_symlinks=False)

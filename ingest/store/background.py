@@ -1,5 +1,6 @@
 """Lets Neo4j store one batch while Python prepares the next."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self
@@ -18,6 +19,7 @@ class Background:
     def run(self, job: Callable[[], object]) -> None:
         if self._last:
             self._last.result()
+            gc.collect(1)  # the driver leaves what it sent in a reference cycle, too small for the collector to notice
         self._last = self._pool.submit(job)
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:

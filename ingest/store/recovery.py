@@ -29,7 +29,7 @@ def refuse_strangers(store: Store, *, join: bool) -> None:
 
 
 def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> Counter[str]:
-    """`blank()` heads the journal of a vault that has none anywhere. Returns the layers left over from an earlier run."""
+    """`blank()` heads the journal of a vault that has none anywhere. Returns the layers that an earlier run left."""
     journal, info = store.journal, read_info(store.connection)
     header = journal.header()
     if not header and journal.path.exists():

@@ -117,7 +117,7 @@ class Bench:
         """Each question, as a function from a turn to its method and arguments."""
         [[past]] = self.rows(
             "MATCH (l:Layer) WITH l.recorded_at AS at ORDER BY at "
-            "WITH collect(at) AS all RETURN toString(all[size(all) / 2])"
+            "WITH collect(at) AS ats RETURN toString(ats[size(ats) / 2])"
         )
         linked = f"MATCH (a:Note)-[r:FOLLOWS|LINKS_TO]->(b) WHERE r.valid_from <= datetime('{past}')"
         pairs = self.pick.choices(

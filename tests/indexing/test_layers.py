@@ -191,3 +191,19 @@ def test_a_clock_that_steps_back_loses_nothing(notes, monkeypatch):
     second, first = notes.graph.history("a").layers
     assert first.valid_from < second.valid_from
     assert notes.graph.get_note("a").text == "two"
+
+
+def test_a_read_only_vault_and_a_folder_that_cannot_be_listed(notes, monkeypatch):
+    notes.index({"open/a.md": "one", "shut/b.md": "two"})
+    notes.put({"open/a.md": "edited"})
+    for path in (notes.folder, *notes.folder.rglob("*")):
+        path.chmod(0o555)
+
+    def scandir(path, real=os.scandir):  # root may list any folder, whatever its mode
+        if str(path).endswith("/shut/"):
+            raise PermissionError(13, "Permission denied")
+        return real(path)
+
+    monkeypatch.setattr(os, "scandir", scandir)
+    run = notes.index()
+    assert (run.changed, run.deleted, [problem.path for problem in run.problems]) == (1, 0, ["shut"])

@@ -132,8 +132,8 @@ def test_which_servers_are_too_old(agent, old):
 
 
 def test_forget_leaves_the_text_in_no_file(local, home):
-    local.index({"secret.md": "the xylophonic password", "b.md": note("stays", follows="secret")}, embed=True)
-    local.index({"secret.md": "the xylophonic passphrase"})
+    local.index({"secret.md": "The xylophonic password! " * 20, "b.md": note("stays", follows="secret")}, embed=True)
+    local.index({"secret.md": "The xylophonic passphrase! " * 20})
     with pytest.raises(RefusedError, match="delete the file first"):
         local.vault.forget("secret")
     local.put({"secret.md": None})
