@@ -35,7 +35,7 @@ def statement(text: str) -> str:
 class Transaction:
     """Runs named queries inside one transaction, and counts the `nodes` and `edges` that they add."""
 
-    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction) -> None:
+    def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction | neo4j.Session) -> None:
         self._transaction = transaction
         self.nodes = self.edges = 0
 
@@ -70,7 +70,12 @@ class Connection:
 
     def read(self, name: str, /, **parameters: object) -> list[Row]:
         """Run a query that only reads; a cluster sends it to a reader."""
-        return self._retrying(lambda session: session.execute_read(lambda tx: Transaction(tx).run(name, **parameters)))
+
+        def work(runner: neo4j.ManagedTransaction | neo4j.Session) -> list[Row]:
+            return Transaction(runner).run(name, **parameters)
+
+        # A managed transaction buys routing and retries with two more round trips, and a local server needs neither.
+        return self._retrying(work if self.local else lambda session: session.execute_read(work))
 
     def write(self, name: str, /, **parameters: object) -> list[Row]:
         """Run one query that writes."""

@@ -29,6 +29,8 @@ class VaultInfo(Struct, kw_only=True):
     """The last git commit seen."""
     unreadable: str = "[]"
     """The files that the last scan could not read, as JSON."""
+    pending: int | None = None
+    """How many chunks had no vector when this was read. It is counted, not stored."""
     unfinished: bool = False
     midway: bool = False
     """Whether a moment after `moment` is partly stored."""

@@ -1,3 +1,4 @@
 // What this graph is, and how far its record goes.
 MATCH (vault:Vault {key: 1})
-RETURN properties(vault) AS vault
+CALL () { MATCH (chunk:Unembedded) RETURN count(chunk) AS pending }
+RETURN vault {.*, pending} AS vault

@@ -1,6 +1,6 @@
 """`stale`: notes whose ground has moved since they were written."""
 
-from collections import Counter
+from itertools import filterfalse
 
 from msgspec.structs import asdict
 
@@ -33,7 +33,9 @@ def stale(reading: Reading, limit: int | None) -> Stale:
 
 
 def _size(old: set[str], new: set[str], length: int) -> float:
-    """The share of the text that differs, counted by word within the lines that do."""
-    lost, gained = (Counter(" ".join(lines).split()) for lines in (old - new, new - old))
-    moved = max(sum((len(word) + 1) * count for word, count in side.items()) for side in (lost - gained, gained - lost))
+    """The share of the text that differs, counted in the words that only one side's changed lines have."""
+    lost, gained = (" ".join(lines).split() for lines in (old - new, new - old))
+    moved = max(
+        len(" ".join(filterfalse(set(other).__contains__, side))) for side, other in ((lost, gained), (gained, lost))
+    )
     return round(min(moved / max(length, 1), 0.999), 4)

@@ -73,7 +73,7 @@ class Scope(Struct, frozen=True):
         return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
 
     def pending(self) -> int:
-        return int(self._ask("pending")[0]["pending"])
+        return int(self._ask("pending")[0]["pending"]) if self.reading.vault.pending else 0
 
     def dated(self, dates: list[NamedDate]) -> dict[str, float]:
         """The layers dated near any of the dates, and how near."""

@@ -181,7 +181,7 @@ class Bench:
                     )
 
                 first = python(0)
-                warm_until = time.monotonic() + 1.5
+                warm_until = time.monotonic() + (8 if label == "search" else 1.5)
                 for turn in itertools.takewhile(lambda _: time.monotonic() < warm_until, range(100, 500)):  # noqa: B023
                     python(turn)
                 timeless = method in ("check", "status", "cypher")

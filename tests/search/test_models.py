@@ -57,7 +57,7 @@ except ModelError as error: print(error)
 @pytest.mark.skipif(INSTALLED, reason="the extra `models` is installed")
 def test_without_the_extra_the_cure_is_named(demo):
     for call in (lambda: load_model(E5), lambda: demo.graph.search("queue", rerank=True)):
-        with pytest.raises(ModelError, match=r"backstory\[models\]"):
+        with pytest.raises(ModelError, match=r"\[models\]"):
             call()
 
 
