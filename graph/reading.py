@@ -115,7 +115,7 @@ class Reading:
     def refs(self, kind: type[R], ids: Iterable[str], extras: Mapping[str, Row] | None = None) -> list[R]:
         """Results for layer ids, or for note ids at the moment, in the order given. `extras` adds fields by id."""
         ids = list(ids)
-        found = {row.pop("asked"): row for row in self.ask("read/refs", ids=ids)} if ids else {}
+        found = dict(self.ask("read/refs", ids=ids)[0]["refs"]) if ids else {}
         return [kind(**found[id], **(extras[id] if extras else {})) for id in ids if id in found]
 
     def layers(self, ids: Iterable[str], *properties: str) -> dict[str, Row]:

@@ -1,4 +1,4 @@
-// How notes are cited in every answer.
+// How notes are cited in every answer, each as [the id asked for, its fields].
 // $ids: layer ids, or note ids for their layers at the moment
 // $moment: a datetime
 UNWIND $ids AS asked
@@ -7,11 +7,12 @@ CALL (asked, note) {
   WHEN asked CONTAINS '-' THEN MATCH (layer:Layer {id: asked}) RETURN layer
   ELSE MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_to > $moment AND layer.valid_from <= $moment) RETURN layer
 }
-RETURN asked, note.id AS id, layer.path AS path, layer.title AS title, layer.date_text AS date,
-  layer.project AS project, coalesce(layer.tags, []) AS tags, layer.number AS layer,
-  $moment < layer.recorded_at AS assumed, layer.pruned IS NOT NULL AS pruned,
-  COLLECT {
-    MATCH (note)<-[r:SUPERSEDES|PAST_SUPERSEDES WHERE r.valid_from <= $moment < r.valid_to]-()
-      -[:HAS_LAYER]->(newer WHERE newer.valid_from <= $moment < newer.valid_to)
-    RETURN newer.path ORDER BY newer.path
-  } AS superseded_by
+WITH asked, note, layer, COLLECT {
+  MATCH (note)<-[r:SUPERSEDES|PAST_SUPERSEDES WHERE r.valid_from <= $moment < r.valid_to]-()
+    -[:HAS_LAYER]->(newer WHERE newer.valid_from <= $moment < newer.valid_to)
+  RETURN newer.path ORDER BY newer.path
+} AS superseded_by
+RETURN collect([asked, layer {
+  id: note.id, .path, .title, date: layer.date_text, .project, tags: coalesce(layer.tags, []), layer: layer.number,
+  assumed: $moment < layer.recorded_at, pruned: layer.pruned IS NOT NULL, superseded_by
+}]) AS refs

@@ -6,4 +6,5 @@ MATCH (layer:Layer) WHERE $since <= layer.recorded_at <= $moment
 OPTIONAL MATCH (layer)-[:REPLACES]->(before)
 WITH layer, before WHERE [layer[$key] IS NULL, coalesce(layer[$key], 0)] <> [before[$key] IS NULL, coalesce(before[$key], 0)]
   AND layer.change <> 'deleted' AND layer.pruned IS NULL AND before.pruned IS NULL
-RETURN layer.id AS id ORDER BY layer.recorded_at, layer.path
+WITH layer ORDER BY layer.recorded_at, layer.path
+RETURN collect(layer.id) AS ids

@@ -1,6 +1,6 @@
-// The fields of some layers beside those of the layers they replaced.
+// The fields of some layers beside those of the layers they replaced, each as [id, time, reason, before, after].
 // $ids: the layers
 UNWIND $ids AS id
 MATCH (layer:Layer {id: id})
 OPTIONAL MATCH (layer)-[:REPLACES]->(before)
-RETURN id, layer.recorded_at AS at, layer.reason AS reason, before.fields AS before, layer.fields AS after
+RETURN collect([id, toString(layer.recorded_at), layer.reason, before.fields, layer.fields]) AS transitions

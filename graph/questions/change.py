@@ -102,18 +102,17 @@ def changes(reading: Reading, start: Time, end: Time, limit: int | None) -> Chan
 
 def field_changes(reading: Reading, field: str, start: Time, end: Time, limit: int | None) -> FieldChanges:
     key = field_key(field)
-    ids = [
-        row["id"] for row in reading.ask("time/field_changes", since=_window(reading, start, end), key=f"attr_{key}")
-    ]
+    ids = reading.ask("time/field_changes", since=_window(reading, start, end), key=f"attr_{key}")[0]["ids"]
     passing = set(reading.select(among=ids)[1]) if reading.filtered else set(ids)
+    [shown] = reading.ask("time/transitions", ids=[id for id in ids if id in passing][:limit])
     extras = {
-        row["id"]: {
-            "at": native(row["at"]),
-            "from_": fields_of(row["before"]).get(key),
-            "to": fields_of(row["after"]).get(key),
-            "reason": row["reason"],
+        id: {
+            "at": datetime.fromisoformat(at),
+            "reason": reason,
+            "from_": fields_of(before).get(key),
+            "to": fields_of(after).get(key),
         }
-        for row in reading.ask("time/transitions", ids=[id for id in ids if id in passing][:limit])
+        for id, at, reason, before, after in shown["transitions"]
     }
     _explain(reading, len(extras), len(passing))
     return FieldChanges(changes=reading.refs(FieldChange, extras, extras), notices=reading.notices)
