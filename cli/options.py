@@ -76,6 +76,9 @@ def limit(default: int | None) -> Decorator:
     )
 
 
+walk = stack(click.argument("note", nargs=-1, required=True, callback=joined), depth, links, as_of, limit(200), picture)
+
+
 def pass_graph(handler: Handler) -> Handler:
     """Adds `--vault` and `--json`, and calls `handler(graph, output, ...)`."""
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def layers_naming(reading: "Reading", names: list[str]) -> list[str]:
-    """The keyword index finds candidates, and a pattern keeps those with the very words: it stems, and a name should not."""
+    """The keyword index finds candidates. It stems, so a pattern then keeps those with the very words."""
     spellings = [words for name in names if (words := re.findall(r"\w+", fold(name).lower()))]
     if not spellings:
         return []

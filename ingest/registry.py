@@ -50,6 +50,7 @@ def refuse_lookalike(folder: Path) -> None:
             sample = sorted(paths)[:: len(paths) // 200 + 1]
             if 2 * sum((folder / path).is_file() for path in sample) > len(sample) - 1:
                 raise RefusedError(
-                    f"This looks like the vault that was at {home.source}; run `backstory vault move {home.source} {folder}` "
+                    f"This looks like the vault that was at {home.source}; "
+                    f"run `backstory vault move {home.source} {folder}` "
                     "to keep its history, or `backstory index --new` to start another."
                 )

@@ -10,12 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command("after")
-@click.argument("note", nargs=-1, required=True, callback=options.joined)
-@options.depth
-@options.links
-@options.as_of
-@options.limit(200)
-@options.picture
+@options.walk
 @options.pass_graph
 def after(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
     """Show what followed from NOTE.

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def context(graph: "Graph", output: Output, **asked: Any) -> None:
     """Write a cited briefing that fits a budget of tokens.
 
-    It holds the best notes for QUERY, or with none the present state, with their causes and successors, in order of time.
+    It holds the best notes for QUERY, or else the present state, with their causes and successors, in order of time.
     """
     briefing = graph.context(**asked)
     output.show(briefing, text=briefing.text)

@@ -16,6 +16,6 @@ if TYPE_CHECKING:
 def stale(graph: "Graph", output: Output, **asked: Any) -> None:
     """Find notes whose causes have changed since they were written.
 
-    A direct cause or a summarized note counts if it was rewritten, superseded or deleted. The largest change comes first.
+    A direct cause or a summarized note counts if it was rewritten, superseded or deleted. Largest change first.
     """
     output.show(graph.stale(**asked))

@@ -10,13 +10,8 @@ if TYPE_CHECKING:
 
 
 @click.command("why")
-@click.argument("note", nargs=-1, required=True, callback=options.joined)
 @click.option("--then", is_flag=True, help="Show the causes as they read when NOTE last gained one.")
-@options.depth
-@options.links
-@options.as_of
-@options.limit(200)
-@options.picture
+@options.walk
 @options.pass_graph
 def why(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
     """Show what led to NOTE.

@@ -92,7 +92,8 @@ def _transferred(done: Transferred) -> Iterator[str]:
 
 @lines.register
 def _erased(erased: Erased) -> Iterator[str]:
-    extent = f"{count(erased.layers, 'layer')} of {clean(erased.paths[0]) if erased.notes == 1 else count(erased.notes, 'note')}"
+    notes = clean(erased.paths[0]) if erased.notes == 1 else count(erased.notes, "note")
+    extent = f"{count(erased.layers, 'layer')} of {notes}"
     yield f"{'Would erase' if erased.dry_run else 'Erased'} {extent}." if erased.layers else "Nothing to erase."
 
 

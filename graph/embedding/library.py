@@ -54,7 +54,9 @@ def _load(kind: str, name: str, progress: Progress) -> Any:
     try:
         loader = getattr(import_module("sentence_transformers"), kind)
     except ImportError as error:
-        raise ModelError(f"The model {name} needs the `models` extra: pip install '.[models]' in Backstory's folder.") from error
+        raise ModelError(
+            f"The model {name} needs the `models` extra: pip install '.[models]' in your clone."
+        ) from error
     progress(task, 0, None)
     try:
         try:

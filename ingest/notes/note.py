@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from ...graph.vocabulary import GroupKind
+
 LinkKind = Literal["follows", "supersedes", "superseded_by", "summarizes", "link"]
-GroupKind = Literal["project", "tag", "entity", "chain", "episode"]
 DateSource = Literal["date", "filename", "created", "updated", "invalid"]
 Days = tuple[date, date]
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ...graph.slugs import field_key, slug, tag_slug
+from ...graph.vocabulary import GroupKind
 from ..settings import Role, Settings
 from .body import first_heading, links_and_tags
 from .dates import date_in_name, read_date, read_first, read_last, read_range
 from .header import Header, check_header, find_header, placeholder, read_header
 from .limits import MAX_NOTE_BYTES, Unreadable
 from .links import items_of, links_in, named_by, without_links
-from .note import DateSource, Flaw, Group, GroupKind, Link, Note, When
+from .note import DateSource, Flaw, Group, Link, Note, When
 from .records import body_fields, relations
 from .roles import DATE_ROLES, GROUP_ROLES, LINK_ROLES, NAME_ROLES, roles_for
 from .values import PLACEHOLDER, Bare, Field, Written, texts, to_attr, to_json

@@ -4,8 +4,9 @@ from functools import lru_cache
 from typing import get_args
 
 from ...graph.slugs import field_key
+from ...graph.vocabulary import GroupKind
 from ..settings import Role, Settings
-from .note import GroupKind, LinkKind
+from .note import LinkKind
 
 _OTHER_KEYS: dict[Role, tuple[str, ...]] = {
     "tags": ("tag",),

@@ -92,7 +92,7 @@ class Repository:
         return commits[:newest_known][::-1]
 
     def steps(self, commits: list[Commit], last: str | None, live: list[str], present: datetime) -> Iterator[Step]:
-        """The first commit counts as its difference from `last`; where git no longer has that, from the `live` paths."""
+        """The first commit counts as its difference from `last`; if git has lost that, from the `live` paths."""
         times = _believable(commits, present)
         for start in range(0, len(commits), PAGE):
             page = commits[start : start + PAGE]

@@ -37,7 +37,7 @@ class Embedder:
         self._progress = progress
 
     def fill(self, info: VaultInfo, *, note: str | None = None, most: int | None = None, compute: bool = True) -> int:
-        """Give vectors to waiting chunks: all, one note's, or the `most` urgent. Returns how many texts went through the model."""
+        """Give vectors to waiting chunks: all, one note's, or the `most` urgent. Returns how many were computed."""
         [row] = self._connection.read("vectors/pending", note=note, most=most)
         if not row["ids"] or not (compute or self._cache.exists()):
             return 0
