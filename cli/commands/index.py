@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -26,4 +27,7 @@ def index(vault: "Vault", output: Output, **asked: Any) -> None:
 
     It never writes in the folder. Stop it at any time: the next run goes on from there.
     """
+    given = click.get_current_context().params
+    if not (given["directory"] or given["vault"] or Path.cwd().is_relative_to(vault.folder)):
+        output.notice(f"Indexing {vault.folder}; for this folder instead, run `backstory index .`")
     output.show(vault.index(**asked))

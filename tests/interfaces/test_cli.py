@@ -156,3 +156,9 @@ def test_the_commands_that_change_a_vault(notes, cli, tmp_path):
     notes.put({"s.md": None})
     assert said("forget", "s.md", "--yes")["paths"] == ["s.md"]
     assert said("index", "--no-embed").items() >= {"notes": 1, "layers": 0, "problems": []}.items()
+
+
+def test_index_says_which_vault_it_took_when_none_was_named(notes, cli, tmp_path):
+    notes.index({"a.md": "one"})
+    assert f"Indexing {notes.folder};" in cli("index", "--no-embed", cwd=tmp_path).err
+    assert cli("index", "--no-embed", cwd=notes.folder).err == ""
