@@ -57,7 +57,7 @@ class Output:
         """Print styled lines. Their styles are dropped in a pipe, and under NO_COLOR."""
         self.progress.close()
         if lines:
-            click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+            _echo("\n".join(lines))
 
     def raw(self, text: str) -> None:
         """Print text exactly, as UTF-8, except that a terminal is not sent its escape codes."""
@@ -72,7 +72,7 @@ class Output:
         from .render.text import dim, inert
 
         self.progress.close()
-        click.echo(dim(inert(message)), err=True, color=False if os.environ.get("NO_COLOR") else None)
+        _echo(dim(inert(message)), err=True)
 
     def remark(self, result: object) -> None:
         """Print a result's notices, and say which of its files have changed since they were indexed."""
@@ -94,3 +94,7 @@ class Output:
         self.progress.close()
         if not click.confirm(clean(question), err=True):
             raise RefusedError("Nothing was erased.")
+
+
+def _echo(styled: str, *, err: bool = False) -> None:
+    click.echo(styled, err=err, color=False if os.environ.get("NO_COLOR") else None)

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, date, datetime
 from math import isfinite
 from pathlib import Path
+from typing import get_args
 
 from .connection import Row
 from .errors import UsageError
@@ -24,6 +25,12 @@ def period(value: str | date | datetime, calendar: Calendar, option: str) -> Per
         return parse_bound(str(value), calendar.zone, calendar.date_order, datetime.now(UTC))
     except ValueError as error:
         raise UsageError(f"{option}: {error}") from error
+
+
+def require_choice(what: str, value: str, choices: object) -> None:
+    """`choices` is a `Literal` type."""
+    if value not in get_args(choices):
+        raise UsageError(f"There is no {what} {value!r}; choose from {', '.join(get_args(choices))}.")
 
 
 def group_keys(kind: GroupKind, filters: Filters) -> list[str]:

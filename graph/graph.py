@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack, get_args, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from .address import Address, outside_address
 from .connection import Connection
+from .criteria import require_choice
 from .errors import RefusedError, UsageError
 from .filters import Filters, Order, Time
 from .home import Home, find_home, home_around, named_folder
@@ -120,7 +121,7 @@ class Graph:
         self, *, order: Order = "date", limit: int | None = 20, offset: int = 0, **filters: Unpack[Filters]
     ) -> NoteList:
         """The notes that pass the filters, newest first."""
-        _require("order", order, get_args(Order))
+        require_choice("order", order, Order)
         if not 0 <= offset < 2**31:
             raise UsageError("The offset must be 0 or more, and under two billion.")
         return notes.list_notes(self.reading(**filters), order, _count(limit), offset)
@@ -147,7 +148,7 @@ class Graph:
 
     def timeline(self, *, by: By = "month", limit: int | None = None, **filters: Unpack[Filters]) -> Timeline:
         """The notes that pass the filters, oldest first, in periods."""
-        _require("period", by, get_args(By))
+        require_choice("period", by, By)
         return notes.timeline(self.reading(**filters), by, _count(limit))
 
     # Cause
@@ -321,8 +322,3 @@ def _count(number: int | None) -> int | None:
     if number is not None and not 0 < number < 2**31:
         raise UsageError(f"A limit or depth must be a positive number under two billion, not {number}.")
     return number
-
-
-def _require(what: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"There is no {what} {value!r}; choose from {', '.join(choices)}.")

@@ -9,6 +9,7 @@ from msgspec import Struct
 from .connection import Connection, Row
 from .errors import RefusedError
 from .periods import Calendar
+from .results import Problem
 from .vocabulary import FORMAT_VERSION
 
 
@@ -41,6 +42,10 @@ class VaultInfo(Struct, kw_only=True):
     rev: int = 0
     census: tuple[int, int] = (0, 0)
     """How many nodes and edges the writer left, to notice damage."""
+
+    @property
+    def unreadable_files(self) -> list[Problem]:
+        return msgspec.json.decode(self.unreadable, type=list[Problem])
 
     @property
     def calendar(self) -> Calendar:

@@ -12,7 +12,6 @@ from msgspec import json, structs
 
 from ..graph.embedding import DEFAULT_MODEL
 from ..graph.errors import RefusedError, UsageError
-from ..graph.results import Problem
 from ..graph.server import DamagedStoreError
 from .log.records import Entry, Header, Moment, new_header
 from .settings import Settings, read_settings
@@ -148,7 +147,7 @@ class Session:
         last = LastScan.load(store.home.last_scan)
         problems = dict(listing.problems)
         if (last.token, last.signatures) == (store.token, listing.files):
-            before = json.decode(store.info.unreadable, type=list[Problem])
+            before = store.info.unreadable_files
             problems |= {problem.path: problem for problem in before if problem.path in listing.files}
         else:
             tracker = self.tracker()

@@ -8,11 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
-from msgspec import json
 
 from ..graph.errors import BackstoryError
 from ..graph.names import is_note
-from ..graph.results import Problem
 from . import indexing
 from .notes import Unreadable
 from .results import Indexed
@@ -39,9 +37,7 @@ def watch(store: Store, stop: threading.Event | None, *, embed: bool) -> Iterato
             stirred = touched and not (last and not last.notices and _already_recorded(store, touched))
             changes, notices = indexing.record(store) if stirred else (Counter(), [])
             embedded = store.embedder.fill(store.info, most=EMBED_AT_ONCE) if embed else 0
-            run = indexing.report(
-                store, changes, embedded, json.decode(store.info.unreadable, type=list[Problem]), notices
-            )
+            run = indexing.report(store, changes, embedded, store.info.unreadable_files, notices)
         except (BackstoryError, OSError) as error:
             if not last:
                 raise
@@ -59,9 +55,8 @@ def _already_recorded(store: Store, touched: set[Path]) -> bool:
     """Whether these files say what the graph does, as after a `write`. Scanning then would only delay the next one."""
     root = store.home.source
     paths = [path.relative_to(root).as_posix() for path in touched]
-    if len(paths) > FEW or not all(
-        is_note(path) and path.isprintable() and path not in store.info.unreadable for path in paths
-    ):
+    unreadable = {problem.path for problem in store.info.unreadable_files}
+    if len(paths) > FEW or not all(is_note(path) and path.isprintable() and path not in unreadable for path in paths):
         return False
     with store.locked(), suppress(Unreadable):
         stored = {row["path"]: row["text"] for row in store.connection.read("read/current_texts", paths=paths)}

@@ -25,6 +25,7 @@ from .notes import Note, Unreadable, decode, edit_header, parse
 from .replay.ledger import Known
 from .session import Session, open_session, too_early
 from .sources.folder import read_file
+from .sources.identity import Tracker
 from .sources.step import Step
 from .store.store import Store
 
@@ -43,13 +44,9 @@ class Edit(Struct, frozen=True, kw_only=True):
         """Text with no header of its own replaces only the body, so that revising a note never drops its fields."""
         text = old or ""
         if self.text is not None:
-            given = _checked(self.text)
-            given += "\n" if given and not given.endswith("\n") else ""
-            if self.append:
-                text += ("\n" if text and not text.endswith("\n") else "") + given
-            else:
-                header = "" if split(given).header else split(text).header
-                text = header + ("\n" if header and not header.endswith("\n") else "") + given
+            given = _ended(_checked(self.text))
+            kept = text if self.append else "" if split(given).header else split(text).header
+            text = _ended(kept) + given
         return edit_header(text, self.set, self.unset) if self.set or self.unset else text
 
 
@@ -107,7 +104,7 @@ def _write(
                 f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path."
             )
         vector = _checked_vector(store, options.vector)
-        old, known = _record_disk(session, path, at)
+        old, known, tracker = _record_disk(session, path, at)
         minor = options.minor and not session.changes  # a layer recorded only now may be a hand edit's only copy
         if at and store.info.moment and at <= store.info.moment:
             raise too_early(at, store.info.moment)
@@ -118,7 +115,6 @@ def _write(
         text = _checked(revise(session, path, old, at or now))
         if text != old:
             _save(root / path, text)
-        tracker = session.tracker()
         if minor and known and old is not None and not vector and _is_minor(session, known, old, text):
             session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])
         else:
@@ -132,7 +128,7 @@ def _write(
         return layer_id(held.id, store.ledger.notes[held.id].number)
 
 
-def _record_disk(session: Session, path: str, at: datetime | None) -> tuple[str | None, Known | None]:
+def _record_disk(session: Session, path: str, at: datetime | None) -> tuple[str | None, Known | None, Tracker]:
     """Record unseen commits and the file as it is on disk, so that writing over it destroys nothing."""
     store = session.store
     head = session.record_commits()
@@ -140,14 +136,14 @@ def _record_disk(session: Session, path: str, at: datetime | None) -> tuple[str 
         text = read_file(session.root, path) if os.path.lexists(session.root / path) else None
     except Unreadable as error:
         raise RefusedError(f"{path} is left as it is, since its text could not be kept: {error}.") from error
-    held = session.tracker().held(path)
+    held = (tracker := session.tracker()).held(path)
     if not store.info.moment or (held and held.digest) != (text if text is None else digest(text)):
         # The whole folder is scanned, since a file that came or went may be half of a rename.
         session.record_folder(*session.list_files(allow_empty=False), at=at and at - TICK, head=head)
-        held = session.tracker().held(path)
+        held = (tracker := session.tracker()).held(path)
     if text is not None and not (held and held.digest):
         raise RefusedError(f"{path} is another spelling of a file that exists; use that file's own name.")
-    return text, store.ledger.notes[held.id] if held and held.digest else None
+    return text, store.ledger.notes[held.id] if held and held.digest else None, tracker
 
 
 def _is_minor(session: Session, known: Known, old: str, new: str) -> bool:
@@ -182,6 +178,10 @@ def _checked_vector(store: Store, given: Sequence[float] | None) -> list[float] 
     if not any(vector) or not all(isfinite(value) and abs(value) < 1e15 for value in vector):
         raise UsageError("A vector must be finite, and not all zero.")
     return vector
+
+
+def _ended(text: str) -> str:
+    return text if not text or text.endswith("\n") else f"{text}\n"
 
 
 def _checked(text: str) -> str:

@@ -14,7 +14,7 @@ from .ordering import cycles
 
 def check(reading: Reading) -> Check:
     """Errors first, then by kind, so that a list of them reads in groups."""
-    problems = json.decode(reading.vault.unreadable, type=list[Problem])
+    problems = reading.vault.unreadable_files
     [row] = reading.ask("read/problems")
     problems += [Problem(path=path, **flaw) for path, flaws in row["problems"] for flaw in json.decode(flaws)]
     for first, *rest in cycles(map(tuple, row["follows"])):

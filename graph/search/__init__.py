@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, get_args
+from typing import Literal
 
+from ..criteria import require_choice
 from ..embedding import NO_MODEL, load_model
 from ..errors import UsageError
 from ..reading import Reading
@@ -31,9 +32,9 @@ def search(
     vector: Sequence[float] | None = None,
 ) -> Search:
     """The best `limit` notes, chunks or groups for a query, put in `order`."""
-    for name, value, choices in (("mode", mode, Mode), ("level", level, Level), ("order", order, SearchOrder)):
-        if value not in get_args(choices):
-            raise UsageError(f"There is no {name} {value!r}; choose from {', '.join(get_args(choices))}.")
+    require_choice("mode", mode, Mode)
+    require_choice("level", level, Level)
+    require_choice("order", order, SearchOrder)
     if limit is not None and limit < 1:
         raise UsageError("The limit must be 1 or more.")
 

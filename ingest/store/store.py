@@ -20,6 +20,7 @@ from ..log.journal import Journal, Position
 from ..log.records import Entry, Header
 from ..replay.batch import Batch
 from ..replay.ledger import Ledger
+from ..replay.replay import Replay
 from .background import Background
 from .schema import ensure_vector_index
 from .vectors import Embedder
@@ -99,8 +100,6 @@ class Store:
         start, end = Position(self.info.frame, self.info.skip), self.journal.end
         if start == end:
             return changes
-        from ..replay.replay import Replay  # the parsers are slow to import, and most runs find nothing new
-
         ledger, self._ledger = self.ledger, None  # it runs ahead of the graph, so a failure must not leave it cached
         reader = self.journal.read(start)
         report = partial(self.progress, "Building the graph")
@@ -129,7 +128,7 @@ class Store:
     def rebuild(self, *, erase: bool = False) -> None:
         """Derive the whole graph again from the journal, with the vectors that were made before.
 
-        With `erase`, nothing that the journal has lost is left in a local server's files or among the kept vectors.
+        With `erase`, the kept vectors of texts that the journal has lost are dropped too.
         """
         header = self.header
         fresh = VaultInfo(
