@@ -97,8 +97,8 @@ def _write(
     require_folder(root)
     path = _inside(root, path)
     with open_session(store) as session:
-        at = chosen_moment(store, options.at)
         session.adopt_settings()
+        at = chosen_moment(store, options.at)
         if path not in session.selection:
             raise RefusedError(
                 f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path."

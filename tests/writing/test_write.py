@@ -158,3 +158,9 @@ def test_a_deleted_notes_path_is_not_taken_for_a_namesake(notes):
     assert (notes.folder / "p/README.md").read_text() == "edited"
     with pytest.raises(UsageError, match="whole path"):
         notes.vault.restore("plan@1")
+
+
+def test_at_is_read_in_a_time_zone_that_was_only_just_set(notes):
+    notes.index({"a.md": "one"}, "2025-01-01")
+    notes.put({"backstory.toml": 'timezone = "America/New_York"'})
+    assert notes.vault.write("b.md", "two", at="2025-03-01").date == "2025-03-01"
