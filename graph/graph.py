@@ -107,7 +107,7 @@ class Graph:
             mode=mode,
             level=level,
             order=order,
-            limit=limit,
+            limit=_count(limit),
             all_time=all_time,
             rerank=rerank,
             vector=vector,

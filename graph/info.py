@@ -1,15 +1,15 @@
 """The `Vault` node: what a graph is, and how far its record goes."""
 
-from datetime import UTC, datetime
-from typing import Any
+from datetime import datetime
 
 import msgspec
 from msgspec import Struct
 
-from .connection import Connection, Row
+from .connection import Connection
 from .errors import RefusedError
 from .periods import Calendar
 from .results import Problem
+from .stored import natives
 from .vocabulary import FORMAT_VERSION
 
 
@@ -50,18 +50,6 @@ class VaultInfo(Struct, kw_only=True):
     @property
     def calendar(self) -> Calendar:
         return msgspec.json.decode(self.settings, type=Calendar)
-
-
-def native(value: Any) -> Any:
-    """A Neo4j date or time as Python's own type; anything else as it is."""
-    if not hasattr(value, "to_native"):
-        return value
-    value = value.to_native()
-    return value.astimezone(UTC) if isinstance(value, datetime) else value
-
-
-def natives(row: Row) -> Row:
-    return {key: native(value) for key, value in row.items()}
 
 
 def require_known_format(version: int, what: str) -> None:

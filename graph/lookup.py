@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from .criteria import vault_path
 from .errors import NotFoundError, UsageError
-from .info import native
 from .names import Names, file_name, is_note, name_keys, plain, wanted_keys
 from .reading import Reading
-from .results import Hit, layer_id
+from .results import Hit
+from .stored import native
+from .vocabulary import layer_id
 
 MAX_NAME = 4096
 

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
-from typing import Any, TypeVar
-
-from msgspec import json
+from typing import TypeVar
 
 from .connection import Connection, Row
 from .criteria import KINDS, criteria, group_keys, period
 from .errors import NotFoundError, UsageError
 from .filters import Filters, Order, listed
-from .info import native, read_info
+from .info import read_info
 from .results import Ref
-from .vocabulary import DAWN
+from .stored import native
+from .vocabulary import DAWN, note_of
 
 R = TypeVar("R", bound=Ref)
 
@@ -174,18 +173,3 @@ class Reading:
                 self.notice("The vault held no notes then; try a later --as-of.")
             else:
                 self.notice("The vault has no notes; add Markdown files and run `backstory index`.")
-
-
-def text_of(layer: Row) -> str:
-    """A layer's whole text, from its `header` and `body`. A deletion or a stub has none."""
-    return (layer.get("header") or "") + (layer.get("body") or "")
-
-
-def fields_of(stored: str | None) -> dict[str, Any]:
-    """A layer's `fields` or `frontmatter`."""
-    return json.decode(stored or "{}", type=dict[str, Any])
-
-
-def note_of(layer_id: str) -> str:
-    """The id of the note that a layer belongs to."""
-    return layer_id.partition("-")[0]

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, json
 
+from .vocabulary import layer_id
+
 
 def to_json(result: object) -> bytes:
     """Encode any result."""
@@ -38,11 +40,6 @@ class Ref(Result, frozen=True, kw_only=True):
     @property
     def layer_id(self) -> str:
         return layer_id(self.id, self.layer)
-
-
-def layer_id(note_id: str, number: int) -> str:
-    """The id of a note's layer."""
-    return f"{note_id}-{number}"
 
 
 class Hit(Ref, frozen=True, kw_only=True):
@@ -141,13 +138,13 @@ class Route(Answer, frozen=True, kw_only=True):
     cycles: list[list[str]]
 
 
-class Period(Result, frozen=True, kw_only=True):
+class TimelinePeriod(Result, frozen=True, kw_only=True):
     label: str
     notes: list[Ref]
 
 
 class Timeline(Answer, frozen=True, kw_only=True):
-    periods: list[Period]
+    periods: list[TimelinePeriod]
 
 
 class Layer(Result, frozen=True, kw_only=True):

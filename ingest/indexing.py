@@ -9,8 +9,9 @@ from ..graph.criteria import period
 from ..graph.embedding import NO_MODEL, load_model
 from ..graph.errors import NotFoundError, UsageError
 from ..graph.filters import Time
-from ..graph.reading import fields_of
-from ..graph.results import Problem, layer_id
+from ..graph.results import Problem
+from ..graph.stored import fields_of
+from ..graph.vocabulary import layer_id
 from .notes import suggest_fields
 from .results import Indexed
 from .session import Session, open_session, too_early

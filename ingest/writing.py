@@ -1,35 +1,29 @@
-"""`write` and `restore`: the only code that changes files in a vault."""
+"""`write` and `restore`: record what is on disk, save the new text, and record that."""
 
 import os
-import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
-from math import isfinite
-from pathlib import Path, PurePosixPath
 from typing import Any
 
 from msgspec import Struct, structs
 
 from ..graph.digests import digest
 from ..graph.embedding import NO_MODEL, load_model
+from ..graph.embedding.given import checked_vector
 from ..graph.errors import ConflictError, RefusedError, UsageError
 from ..graph.filters import Time
-from ..graph.folders import replacing
-from ..graph.names import is_note
-from ..graph.results import layer_id
-from ..graph.vocabulary import TICK
+from ..graph.vocabulary import TICK, layer_id
 from .indexing import chosen_moment, require_folder
 from .log.records import Change, Entry, Moment, Rewording
 from .notes import Note, Unreadable, decode, edit_header, parse
 from .replay.ledger import Known
+from .saving import path_inside, save
 from .session import Session, open_session, too_early
 from .sources.folder import read_file
 from .sources.identity import Tracker
 from .sources.step import Step
 from .store.store import Store
-
-MAX_DIMENSIONS = 4096  # Neo4j's limit
 
 
 class Edit(Struct, frozen=True, kw_only=True):
@@ -95,7 +89,7 @@ def _write(
 ) -> str:
     root = store.home.source
     require_folder(root)
-    path = _inside(root, path)
+    path = path_inside(root, path)
     with open_session(store) as session:
         session.adopt_settings()
         at = chosen_moment(store, options.at)
@@ -103,7 +97,7 @@ def _write(
             raise RefusedError(
                 f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path."
             )
-        vector = _checked_vector(store, options.vector)
+        vector = None if options.vector is None else _checked_vector(store, options.vector)
         old, known, tracker = _record_disk(session, path, at)
         minor = options.minor and not session.changes  # a layer recorded only now may be a hand edit's only copy
         if at and store.info.moment and at <= store.info.moment:
@@ -114,7 +108,7 @@ def _write(
         now = datetime.now(UTC)
         text = _checked(revise(session, path, old, at or now))
         if text != old:
-            _save(root / path, text)
+            save(root / path, text)
         if minor and known and old is not None and not vector and _is_minor(session, known, old, text):
             session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])
         else:
@@ -167,17 +161,11 @@ def _with_vector(entries: Iterable[Entry], vector: list[float] | None, model: st
         )
 
 
-def _checked_vector(store: Store, given: Sequence[float] | None) -> list[float] | None:
-    if given is None:
-        return None
-    vector = [float(value) for value in given]
-    model = store.header.model
-    size = store.info.dimensions or (len(vector) if model == NO_MODEL else load_model(model, store.progress).dimensions)
-    if len(vector) != size or size > MAX_DIMENSIONS:
-        raise UsageError(f"The vector has {len(vector)} values, where this vault takes {min(size, MAX_DIMENSIONS)}.")
-    if not any(vector) or not all(isfinite(value) and abs(value) < 1e15 for value in vector):
-        raise UsageError("A vector must be finite, and not all zero.")
-    return vector
+def _checked_vector(store: Store, given: Sequence[float]) -> list[float]:
+    model, dimensions = store.header.model, store.info.dimensions
+    if not dimensions and model != NO_MODEL:
+        dimensions = load_model(model, store.progress).dimensions
+    return checked_vector(given, dimensions)
 
 
 def _ended(text: str) -> str:
@@ -190,29 +178,3 @@ def _checked(text: str) -> str:
         return decode(text.encode(errors="surrogatepass"))
     except Unreadable as error:
         raise UsageError(f"That text cannot be a note: {error}.") from error
-
-
-def _inside(root: Path, path: str) -> str:
-    """`path` in its plain form, if it stays in the vault. A name with no suffix gains `.md`."""
-    given = PurePosixPath(path.replace("\\", "/"))
-    if given.is_absolute() or ".." in given.parts or not given.parts or not path.isprintable():
-        raise RefusedError(f"{path!r} is not a path inside the vault; give one from its root, such as notes/plan.md.")
-    if not is_note(given.name):
-        if given.suffix[1:].isalpha():
-            raise RefusedError(f"{path} is not a Markdown file; end its name with .md.")
-        given = given.with_name(f"{given.name}.md")
-    if Path(os.path.realpath(root / given)) != root / given:
-        raise RefusedError(f"{path} goes through a symbolic link; give the file's real path in the vault.")
-    return given.as_posix()
-
-
-def _save(file: Path, text: str) -> None:
-    """A file keeps its permissions, its line ends and its byte-order mark."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    exists = file.exists()
-    old = file.read_bytes() if exists else b""
-    text = text.replace("\n", "\r\n") if b"\r\n" in old else text
-    with replacing(file, 0o666) as new:
-        if exists:
-            os.fchmod(new.fileno(), stat.S_IMODE(file.stat().st_mode))
-        new.write(text.encode("utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else "utf-8"))

@@ -3,9 +3,9 @@
 from datetime import date, datetime
 from typing import Literal
 
-from ..info import natives
 from ..reading import Reading
 from ..results import Result
+from ..stored import natives
 from ..vocabulary import ever
 
 

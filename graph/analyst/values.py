@@ -7,7 +7,7 @@ from neo4j.graph import Node, Path, Relationship
 from neo4j.time import Duration
 from neo4j.vector import Vector
 
-from ..info import native
+from ..stored import native
 
 LEFT_OUT = {"embedding", "vector", "words", "digest", "groups", "names", "problems", "stands_in"}
 SHORTEST_VECTOR = 16  # a shorter list is no trouble to read, and more likely the query's own

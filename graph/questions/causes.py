@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import structs
 
-from ..info import native
 from ..lookup import enter
 from ..reading import Reading
 from ..results import Edge, Ref, Route, Step, Walk
+from ..stored import native
 from ..vocabulary import TICK, ever
 from .ordering import causes_first, cycles
 

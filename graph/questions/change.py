@@ -8,12 +8,12 @@ from msgspec import structs
 from ..connection import Row
 from ..errors import NotFoundError, UsageError
 from ..filters import Time
-from ..info import native, natives
 from ..lookup import find_note
-from ..reading import Reading, fields_of, text_of
-from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, Ref, layer_id
+from ..reading import Reading
+from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, Ref
 from ..slugs import field_key
-from ..vocabulary import DAWN, TICK
+from ..stored import fields_of, native, natives, text_of
+from ..vocabulary import DAWN, TICK, layer_id
 
 
 def history(reading: Reading, name: str, field: str | None, limit: int | None, embeddings: bool) -> History:

@@ -5,9 +5,10 @@ import re
 from msgspec.structs import asdict
 
 from ..errors import UsageError
-from ..reading import Reading, fields_of
+from ..reading import Reading
 from ..results import Cited, Context, Ref, Role
 from ..search import best_passages
+from ..stored import fields_of
 from ..vocabulary import ever
 from .briefing import Entry, TokenCounter, compose, in_time_order, shrink
 from .state import coverage, state

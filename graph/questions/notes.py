@@ -4,10 +4,10 @@ from datetime import date
 from typing import Literal
 
 from ..filters import Order
-from ..info import natives
 from ..lookup import find_note
-from ..reading import Reading, fields_of, text_of
-from ..results import FullNote, Group, GroupList, NoteList, Period, Ref, Timeline
+from ..reading import Reading
+from ..results import FullNote, Group, GroupList, NoteList, Ref, Timeline, TimelinePeriod
+from ..stored import fields_of, natives, text_of
 from ..vocabulary import GroupKind, ever, group_key
 
 By = Literal["day", "week", "month", "episode"]
@@ -42,7 +42,9 @@ def timeline(reading: Reading, by: By, limit: int | None) -> Timeline:
     # Notes in several time zones can come in another order than their days.
     labels = sorted(periods, key=lambda label: label == "no episode") if by == "episode" else sorted(periods)
     reading.cut_short(len(notes), total)
-    return Timeline(periods=[Period(label=label, notes=periods[label]) for label in labels], notices=reading.notices)
+    return Timeline(
+        periods=[TimelinePeriod(label=label, notes=periods[label]) for label in labels], notices=reading.notices
+    )
 
 
 def _label(note: Ref, by: By) -> str:

@@ -5,8 +5,9 @@ from itertools import filterfalse
 from msgspec.structs import asdict
 
 from ..connection import Row
-from ..reading import Reading, text_of
+from ..reading import Reading
 from ..results import Ref, Shift, Stale, StaleNote
+from ..stored import text_of
 
 
 def stale(reading: Reading, limit: int | None) -> Stale:

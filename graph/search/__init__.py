@@ -1,11 +1,11 @@
 """Search by meaning and by keyword, in the vault as it stood at a reading's moment."""
 
-import math
 from collections.abc import Sequence
 from typing import Literal
 
 from ..criteria import require_choice
 from ..embedding import NO_MODEL, load_model
+from ..embedding.given import checked_vector
 from ..errors import UsageError
 from ..reading import Reading
 from ..results import GroupHit, Hit, Search
@@ -35,8 +35,6 @@ def search(
     require_choice("mode", mode, Mode)
     require_choice("level", level, Level)
     require_choice("order", order, SearchOrder)
-    if limit is not None and limit < 1:
-        raise UsageError("The limit must be 1 or more.")
 
     ranker, pending = _prepare(reading, query, mode, all_time, vector)
     results: list[Hit] | list[GroupHit]
@@ -86,19 +84,10 @@ def _prepare(
             f"{pending:,} passages have no vector yet and are ranked by keyword; `backstory index` adds them."
         )
     if vector is not None:
-        vector = _checked(vector, dimensions)
+        vector = checked_vector(vector, dimensions)
     elif mode == "semantic" if model == NO_MODEL else dimensions:
         vector = load_model(model).embed_query(query.text)
     return Ranker(scope, query, vector if dimensions else None, words=mode == "hybrid" or pending > 0), pending
-
-
-def _checked(vector: Sequence[float], dimensions: int | None) -> list[float]:
-    numbers = [float(number) for number in vector]
-    if dimensions and len(numbers) != dimensions:
-        raise UsageError(f"The vector has {len(numbers)} numbers; give one with {dimensions}, like this vault's.")
-    if not 0 < (length := math.hypot(*numbers)) < math.inf:
-        raise UsageError("The vector has no direction; give finite numbers that are not all zero.")
-    return [number / length for number in numbers]
 
 
 def _explain_empty(ranker: Ranker) -> None:

@@ -6,8 +6,9 @@ from datetime import datetime
 
 from msgspec.structs import asdict
 
-from ..reading import Reading, note_of
+from ..reading import Reading
 from ..results import GroupHit, Hit, Ref
+from ..vocabulary import note_of
 from .ranking import Candidate, Passage, Ranker
 from .snippets import snippet
 

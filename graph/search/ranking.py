@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct, field
 
-from ..reading import note_of
+from ..vocabulary import note_of
 from .dates import named_dates
 from .query import Query
 from .scope import Match, Scope

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from ...cypher import load
 from ..connection import Row
-from ..reading import Reading, note_of
-from ..vocabulary import DAWN
+from ..reading import Reading
+from ..vocabulary import DAWN, note_of
 from .dates import NamedDate
 from .query import Query
 from .words import fold

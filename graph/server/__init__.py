@@ -7,8 +7,9 @@ from pathlib import Path
 from ..address import Address
 from ..errors import ServerError
 from ..progress import Progress, silent
-from .home import DamagedStoreError, Home, Running, greets, holder
+from .files import DamagedStoreError, Running, ServerFiles, greets
 from .locks import is_locked, lock
+from .processes import holder
 
 __all__ = ["DamagedStoreError", "LocalServer", "Running"]
 
@@ -20,7 +21,7 @@ class LocalServer:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
-        self._home = Home(self.folder)
+        self._files = ServerFiles(self.folder)
 
     def start(self, progress: Progress = silent) -> Address:
         """Return the address of a server that answers queries, starting one if need be.
@@ -28,14 +29,14 @@ class LocalServer:
         Raises DamagedStoreError if Neo4j cannot open its files; `erase` then makes way for new ones.
         """
         try:
-            return (is_locked(self._home.keeper_pid) and self._visit(patience=1)) or self._take_turn(progress)
+            return (is_locked(self._files.keeper_pid) and self._visit(patience=1)) or self._take_turn(progress)
         except OSError as error:
             raise ServerError(f"Could not start Neo4j ({error}). Put that right and run again.") from error
 
     def running(self) -> Running | None:
         """The server, if it is up. Starts nothing."""
-        home = self._home
-        if home.ready.exists() and (pid := holder(home.server_pid)) and (ports := home.ports()):
+        files = self._files
+        if files.ready.exists() and (pid := holder(files.server_pid)) and (ports := files.ports()):
             return Running(pid, ports.bolt_uri, ports.http_url)
         return None
 
@@ -43,23 +44,23 @@ class LocalServer:
         """Stop the server, and say whether there was one."""
         if not self.folder.exists():
             return False
-        with lock(self._home.turn):
-            return self._home.halt()
+        with lock(self._files.turn):
+            return self._files.halt()
 
     def erase(self) -> None:
         """Stop the server, and delete its store, transaction logs and logs."""
         if self.folder.exists():
-            with lock(self._home.turn):
-                self._home.halt(patience=0)
-                self._home.erase()
+            with lock(self._files.turn):
+                self._files.halt(patience=0)
+                self._files.erase()
 
     def _visit(self, patience: float) -> Address | None:
         """The address of a server that answers now. The visit restarts its idle time."""
-        home = self._home
+        files = self._files
         with suppress(FileNotFoundError):
-            os.utime(home.ready)
-            if holder(home.server_pid) and (ports := home.ports()) and greets(ports.bolt, patience):
-                return None if home.is_spent() else home.address(ports)
+            os.utime(files.ready)
+            if holder(files.server_pid) and (ports := files.ports()) and greets(ports.bolt, patience):
+                return None if files.is_spent() else files.address(ports)
         return None
 
     def _take_turn(self, progress: Progress) -> Address:
@@ -67,9 +68,9 @@ class LocalServer:
         from .launch import ensure_keeper, launch
 
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with lock(self._home.turn):
+        with lock(self._files.turn):
             if (server := self.running()) and (address := self._visit(SECONDS_TO_GREET)):
-                ensure_keeper(self._home, server.pid)
+                ensure_keeper(self._files, server.pid)
                 return address
-            self._home.halt(patience=5)
-            return launch(self._home, progress)
+            self._files.halt(patience=5)
+            return launch(self._files, progress)

@@ -10,33 +10,33 @@ from pathlib import Path
 import msgspec
 
 from ..folders import replacing
-from .home import Home, Ports
+from .files import Ports, ServerFiles
 
 SETTINGS = Path(__file__).with_name("neo4j.conf")
 HASH_ROUNDS = 1024
 
 
-def configure(home: Home) -> Ports:
-    """Make the home ready for a start, on ports that are free now."""
-    home.folder.chmod(0o700)
-    shutil.rmtree(home.scratch, ignore_errors=True)  # a killed JVM leaves its temporary files
-    for folder in (home.folder / "conf", home.folder / "import", home.data / "dbms", home.logs, home.scratch):
+def configure(files: ServerFiles) -> Ports:
+    """Make the folder ready for a start, on ports that are free now."""
+    files.folder.chmod(0o700)
+    shutil.rmtree(files.scratch, ignore_errors=True)  # a killed JVM leaves its temporary files
+    for folder in (files.folder / "conf", files.folder / "import", files.data / "dbms", files.logs, files.scratch):
         folder.mkdir(parents=True, exist_ok=True)
-    for log in (home.output, home.debug_log):  # what they say must be of this start
+    for log in (files.output, files.debug_log):  # what they say must be of this start
         if log.exists():
             log.replace(log.with_suffix(".previous.log"))
         log.touch()
-    ports = _free_ports(home.ports() or Ports(0, 0))
-    home.ports_file.write_bytes(msgspec.json.encode(ports))
-    (home.folder / "conf/neo4j.conf").write_text(SETTINGS.read_text().format(bolt=ports.bolt, http=ports.http))
-    if not home.password.exists():
+    ports = _free_ports(files.ports() or Ports(0, 0))
+    files.ports_file.write_bytes(msgspec.json.encode(ports))
+    (files.folder / "conf/neo4j.conf").write_text(SETTINGS.read_text().format(bolt=ports.bolt, http=ports.http))
+    if not files.password.exists():
         # The old password is of no use now. It is all that the system database holds, and Neo4j makes a new one.
         for kind in ("databases", "transactions"):
-            shutil.rmtree(home.data / kind / "system", ignore_errors=True)
-        with replacing(home.password) as file:
+            shutil.rmtree(files.data / kind / "system", ignore_errors=True)
+        with replacing(files.password) as file:
             file.write(secrets.token_hex(16).encode())
-    with replacing(home.data / "dbms/auth.ini") as file:
-        file.write(_initial_user(home.password.read_bytes()).encode())
+    with replacing(files.data / "dbms/auth.ini") as file:
+        file.write(_initial_user(files.password.read_bytes()).encode())
     return ports
 
 

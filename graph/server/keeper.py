@@ -1,7 +1,7 @@
 """Stop a server when it has had no clients for a while, or when its folder is deleted.
 
 Run in that folder as `keeper.py PID IDLE_SECONDS [CHORE...]`. CHORE is a command to start once the first clients have
-gone. This is a script that imports nothing of Backstory's, to stay small; home.py describes the files it reads.
+gone. This is a script that imports nothing of Backstory's, to stay small; files.py describes the files it reads.
 """
 
 import fcntl

@@ -22,7 +22,7 @@ from ..models import NODES
 from ..progress import silent
 from .classpath import classpath
 from .configure import configure
-from .home import Home
+from .files import ServerFiles
 from .jvm import run_neo4j, startup_cache, wait_for_neo4j
 from .launch import start_keeper
 from .locks import is_locked, lock
@@ -36,35 +36,35 @@ def build_startup_cache(*, wait: bool = True) -> None:
     """Make the cache unless it is there. It appears whole or not at all. `wait` is for another process making it."""
     jars = classpath(silent)
     cache = startup_cache(jars)
-    home = Home(cache.with_name("rehearsal"))
+    files = ServerFiles(cache.with_name("rehearsal"))
     turn = cache.with_name("rehearsal.lock")
     if is_locked(turn) and not wait:
         return
     with lock(turn):
         if cache.exists():
             return
-        _clear(home)
-        home.folder.mkdir()
+        _clear(files)
+        files.folder.mkdir()
         try:
-            _record(home, jars).replace(cache)
+            _record(files, jars).replace(cache)
         finally:
-            _clear(home)
+            _clear(files)
         for outdated in set(cache.parent.glob("*.aot")) - {cache}:
             outdated.unlink()
 
 
-def _record(home: Home, jars: list[Path]) -> Path:
-    ports = configure(home)
-    process = run_neo4j(home, jars, ["-XX:AOTCacheOutput=recorded.aot"])
+def _record(files: ServerFiles, jars: list[Path]) -> Path:
+    ports = configure(files)
+    process = run_neo4j(files, jars, ["-XX:AOTCacheOutput=recorded.aot"])
     with suppress(OSError):  # Linux weighs sessions against each other first, and only then their processes
         Path(f"/proc/{process.pid}/autogroup").write_text(str(LOWEST_PRIORITY))
-    start_keeper(home, process.pid, ORPHAN_SECONDS)
-    if not (address := wait_for_neo4j(home, ports, process)):
+    start_keeper(files, process.pid, ORPHAN_SECONDS)
+    if not (address := wait_for_neo4j(files, ports, process)):
         raise ServerError("The scratch server did not start.")
     _rehearse(address)
     process.terminate()
     process.wait()  # the cache is written on the way out
-    return home.folder / "recorded.aot"
+    return files.folder / "recorded.aot"
 
 
 def _rehearse(address: Address) -> None:
@@ -87,9 +87,9 @@ def _rehearse(address: Address) -> None:
                 connection.execute(f"EXPLAIN\n{query.read_text(encoding='utf-8')}")
 
 
-def _clear(home: Home) -> None:
-    home.halt(patience=0)
-    shutil.rmtree(home.folder, ignore_errors=True)
+def _clear(files: ServerFiles) -> None:
+    files.halt(patience=0)
+    shutil.rmtree(files.folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

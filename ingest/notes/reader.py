@@ -59,7 +59,7 @@ def identity(text: str) -> str | None:
 
 def parse(path: str, text: str, settings: Settings) -> Note:
     """Read the note at `path`, which is relative to the vault. What cannot be understood goes in its `flaws`."""
-    return _Reading(_encodable(path), _encodable(text), settings).note()
+    return _Parser(_encodable(path), _encodable(text), settings).note()
 
 
 def _encodable(text: str) -> str:
@@ -71,7 +71,7 @@ def _encodable(text: str) -> str:
     return text
 
 
-class _Reading:
+class _Parser:
     """One note while it is being read."""
 
     def __init__(self, path: str, text: str, settings: Settings) -> None:

@@ -9,9 +9,8 @@ from msgspec import json
 from ...graph.connection import Row
 from ...graph.digests import digest
 from ...graph.names import name_keys
-from ...graph.results import layer_id
 from ...graph.search.words import chunk_words
-from ...graph.vocabulary import GROUPINGS, group_key
+from ...graph.vocabulary import GROUPINGS, group_key, layer_id
 from ..chunks import split
 from ..log.records import Change, Credit, Entry, Header, Moment, Rewording
 from ..notes import identity, parse

@@ -8,8 +8,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...graph.digests import digest
-from ...graph.results import Problem, layer_id
-from ...graph.vocabulary import DAWN, TICK
+from ...graph.results import Problem
+from ...graph.vocabulary import DAWN, TICK, layer_id
 from ..log.records import Change, Credit, Entry, Moment
 from ..notes import Unreadable, identity
 from ..replay.ledger import Known, Ledger

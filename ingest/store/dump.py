@@ -6,7 +6,8 @@ from datetime import datetime
 from msgspec import json
 
 from ...graph.connection import Connection
-from ...graph.info import VaultInfo, native, natives
+from ...graph.info import VaultInfo
+from ...graph.stored import native, natives
 from ..log.records import Change, Entry, Header, Moment, new_header
 from ..settings import Settings
 

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from ...graph.errors import RefusedError
-from ...graph.info import VaultInfo, is_whole, native, read_info
+from ...graph.info import VaultInfo, is_whole, read_info
+from ...graph.stored import native
 from ..log.records import Change, Header
 from .dump import entries_of, header_of
 from .store import Store

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from ...graph.connection import Connection, Row, Transaction
 from ...graph.errors import ConflictError
-from ...graph.results import layer_id
+from ...graph.vocabulary import layer_id
 from ..replay.batch import Batch
 
 

@@ -1,9 +1,6 @@
 """The files of one server, and what they say about it. Every command reads them, so this imports little."""
 
-import os
-import signal
 import socket
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +8,7 @@ import msgspec
 
 from ..address import Address
 from ..errors import ServerError
-from .locks import is_locked
+from .processes import end
 
 BOLT_GREETING = bytes.fromhex("6060b017 00080805 00000000 00000000 00000000")  # the magic number; versions 5.0 to 5.8
 SECONDS_TO_STOP = 30
@@ -44,7 +41,7 @@ class Ports(msgspec.Struct, frozen=True):
         return f"http://localhost:{self.http}"
 
 
-class Home:
+class ServerFiles:
     """A Neo4j home folder.
 
     The JVM holds a lock on its pid file for as long as it lives, so a locked file names our server and nothing
@@ -108,32 +105,6 @@ def _contains(log: Path, words: bytes) -> bool:
     with suppress(FileNotFoundError):
         return words in log.read_bytes()
     return False
-
-
-def holder(pid_file: Path) -> int | None:
-    """The id of the process that holds a pid file, while it lives."""
-    with suppress(FileNotFoundError, ValueError):
-        if is_locked(pid_file):
-            return int(pid_file.read_bytes())
-    return None
-
-
-def end(pid_file: Path, patience: float) -> bool:
-    """End the process that holds a pid file, by force once `patience` has run out. Say whether there was one."""
-    was_alive = is_locked(pid_file)
-    _signal(pid_file, signal.SIGTERM)
-    deadline = time.monotonic() + patience
-    while is_locked(pid_file):
-        if time.monotonic() > deadline:
-            _signal(pid_file, signal.SIGKILL)
-        time.sleep(0.01)
-    return was_alive
-
-
-def _signal(pid_file: Path, number: int) -> None:
-    if pid := holder(pid_file):
-        with suppress(ProcessLookupError):
-            os.kill(pid, number)
 
 
 def greets(port: int, patience: float) -> bool:
