@@ -1,6 +1,7 @@
 """The `backstory` command: finds the subcommand, and turns each failure into one line and an exit code."""
 
 import os
+import re
 import sys
 from importlib import import_module
 from typing import NoReturn
@@ -73,7 +74,7 @@ def main() -> NoReturn:
         code = 0
     except click.UsageError as error:
         where = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
-        code = _fail(error.format_message() + where, UsageError.code, 2)
+        code = _fail(re.sub(r"[^.?]$", r"\g<0>.", error.format_message()) + where, UsageError.code, 2)
     except BackstoryError as error:
         code = _fail(str(error), error.code, 2 if isinstance(error, UsageError) else 1)
     except click.Abort:

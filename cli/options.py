@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from ..graph.filters import Filters, Time, Values
 from .output import Output
 from .startup import import_driver
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 Handler = Callable[..., Any]
 Decorator = Callable[[Handler], Handler]
@@ -52,6 +55,16 @@ erasing = stack(
 )
 
 
+def files(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+    """Lets the shell complete a note as a file, which starts no server."""
+    from click.shell_completion import CompletionItem
+
+    return [CompletionItem(typed, type="file")]
+
+
+note = click.argument("note", shell_complete=files)
+
+
 def joined(ctx: click.Context, param: click.Parameter, words: tuple[str, ...]) -> str:
     """Lets words be typed without quotes around them."""
     return " ".join(words)
@@ -76,7 +89,8 @@ def limit(default: int | None) -> Decorator:
     )
 
 
-walk = stack(click.argument("note", nargs=-1, required=True, callback=joined), depth, links, as_of, limit(200), picture)
+note_or_words = click.argument("note", nargs=-1, required=True, callback=joined, shell_complete=files)
+walk = stack(note_or_words, depth, links, as_of, limit(200), picture)
 
 
 def pass_graph(handler: Handler) -> Handler:

@@ -26,3 +26,8 @@ def load(name: str) -> Query:
     if not purpose or used != set(parameters):
         raise ValueError(f"{name}.cypher must open with its purpose and describe exactly {sorted(used)}")
     return Query(text, purpose, parameters)
+
+
+def names_in(folder: str) -> list[str]:
+    """The queries in one folder, without the folder's name."""
+    return sorted(path.stem for path in (FOLDER / folder).glob("*.cypher"))

@@ -24,7 +24,7 @@ def period(value: str | date | datetime, calendar: Calendar, option: str) -> Per
     try:
         return parse_bound(str(value), calendar.zone, calendar.date_order, datetime.now(UTC))
     except ValueError as error:
-        raise UsageError(f"{option}: {error}") from error
+        raise UsageError(f"{option}: {error}. A time ago, such as 24h or 730d, will do too.") from error
 
 
 def require_choice(what: str, value: str, choices: object) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .graph import Graph
-from .results import Ref, Result
+from .results import Diff, History, Ref, Result
 
 MOST = 200
 
@@ -15,10 +15,10 @@ def changed_files(graph: Graph, result: object) -> list[str]:
         return []
     scanned = graph.home.last_scan.stat().st_mtime_ns
     touched = {}
-    for ref in islice(_refs(result), MOST):
-        file = graph.home.source / ref.path
+    for path in islice(_paths(result), MOST):
+        file = graph.home.source / path
         if not file.is_file() or file.stat().st_ctime_ns >= scanned:
-            touched[ref.path] = file
+            touched[path] = file
     if not touched:
         return []
     changed = []
@@ -30,12 +30,12 @@ def changed_files(graph: Graph, result: object) -> list[str]:
     return changed
 
 
-def _refs(value: object) -> Iterator[Ref]:
-    if isinstance(value, Ref):
-        yield value
+def _paths(value: object) -> Iterator[str]:
+    if isinstance(value, Ref | History | Diff):
+        yield value.path
     elif isinstance(value, Result):
         for name in value.__struct_fields__:
-            yield from _refs(getattr(value, name))
+            yield from _paths(getattr(value, name))
     elif isinstance(value, list) and value and isinstance(value[0], Result):
         for item in value:
-            yield from _refs(item)
+            yield from _paths(item)

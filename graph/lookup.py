@@ -1,15 +1,13 @@
 """Which note a command's NOTE argument means."""
 
 import re
-from typing import Literal
 
 from msgspec import Struct
 
 from .criteria import vault_path
 from .errors import NotFoundError, UsageError
-from .names import Names, file_name, is_note, name_keys, plain, wanted_keys
+from .names import NUMBERED, Names, file_name, is_note, name_keys, plain, wanted_keys
 from .reading import Reading
-from .results import Hit
 from .stored import native
 from .vocabulary import layer_id
 
@@ -45,29 +43,33 @@ def find_note(reading: Reading, name: str, *, deleted: bool = False, exactly: bo
     raise _unknown(reading, name)
 
 
-def enter(reading: Reading, text: str) -> tuple[str, Literal["name", "search"]]:
-    """The id of the note that `text` names or, if it is words that name none, of the best search hit."""
-    if found := _look_up(reading, text, deleted=False, exactly=False):
-        return found.id, "name"
-    if _looks_like_name(text):
-        raise _unknown(reading, text)
-    from .search import search
+def note_meant(reading: Reading, text: str) -> Found | None:
+    """For an argument that may be a name or words. None means words; a name that is a slip raises."""
+    if (found := _look_up(reading, text, deleted=False, exactly=False)) or not _looks_like_name(text):
+        return found
+    raise _unknown(reading, text)
 
-    hits = search(reading, text, limit=1).results
-    if not (hits and isinstance(best := hits[0], Hit)):
-        raise NotFoundError(f"No note is called or mentions {text[:200]!r}; try other words.")
-    reading.notice(f"Starting from {best.path}, the best match for {text[:200]!r}.")
-    return best.id, "search"
+
+def note_identified(reading: Reading, text: str) -> str | None:
+    """The id of the note that a query names by path or by number, as in `EIP-1559`. Its words would find its citers."""
+    text = text.strip()
+    if len(text) > MAX_NAME or not (is_note(text) or NUMBERED.fullmatch(text) or re.fullmatch(r"[^\s\d]*\d\S*", text)):
+        return None
+    return _id_of(reading, text, deleted=False, exactly=False)
+
+
+def _id_of(reading: Reading, name: str, deleted: bool, exactly: bool) -> str | None:
+    path = vault_path(name.removeprefix("[[").removesuffix("]]"), reading.vault.source)
+    if rows := reading.ask("read/at_path", path=path):
+        return str(rows[0]["id"])
+    names = [path, numbered[1]] if (numbered := NUMBERED.fullmatch(path)) else [path]
+    return next(filter(None, (_by_name(reading, name, deleted, exactly) for name in names)), None)
 
 
 def _look_up(reading: Reading, name: str, deleted: bool, exactly: bool) -> Found | None:
     name = name[:MAX_NAME].encode(errors="replace").decode().strip()
     name, number = (pin[1], int(pin[2])) if (pin := re.fullmatch(r"(.+)@(\d{1,9})", name)) else (name, None)
-    path = vault_path(name.removeprefix("[[").removesuffix("]]"), reading.vault.source)
-    id = next((row["id"] for row in reading.ask("read/at_path", path=path)), None) or _by_name(
-        reading, path, deleted or number is not None, exactly
-    )
-    if not id:
+    if not (id := _id_of(reading, name, deleted or number is not None, exactly)):
         return None
 
     [row] = reading.ask("read/standing", id=id, number=number)

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import TypeVar
 
 from .connection import Connection, Row
-from .criteria import KINDS, criteria, group_keys, period
+from .criteria import criteria, period
 from .errors import NotFoundError, UsageError
 from .filters import Filters, Order, listed
 from .info import read_info
@@ -64,12 +64,12 @@ class Reading:
         """The moment that a time, layer id, commit or tag names. A period means its end, or else its `start`."""
         try:
             span = period(when, self.vault.calendar, option)
-        except UsageError:
+        except UsageError as error:
             if moment := self._named_moment(str(when)):
                 return moment
-            raise
-        # A short commit id can pass for a date, for epoch seconds, or for a number of days.
-        if re.fullmatch(r"[0-9a-f]{7,}", str(when)) and (moment := self._recorded(str(when))):
+            raise UsageError(f"{error} No git commit, tag or layer has that name.") from error
+        # A short commit id can pass for a date, for epoch seconds or for a number of days; and so can a tag, as 2025.1.
+        if re.fullmatch(r"[0-9a-f]{7,}|\d+(\.\d+)+", str(when)) and (moment := self._named_moment(str(when))):
             return moment
         return span.start if start else span.end
 
@@ -85,11 +85,13 @@ class Reading:
         limit: int | None = None,
         all_time: bool = False,
         among: Sequence[str] | None = None,
+        stop_at: int | None = None,
         **overrides: object,
     ) -> tuple[int, list[str]]:
         """How many layers pass the filters, and a page of their ids.
 
         The candidates are the layers current at the moment, or with `all_time` all up to it, or those `among` the ids.
+        `stop_at` ends the count there, for a caller that needs only to know whether they are many.
         """
         [row] = self.ask(
             "read/select",
@@ -97,12 +99,15 @@ class Reading:
             mentioned=self._mentioned(),
             floor=DAWN if all_time else self.moment,
             among=among,
+            stop_at=stop_at,
             order=order,
             offset=offset,
             end=None if limit is None else offset + limit,
         )
         if not row["total"] and among is None and not overrides:
-            self._explain_empty()
+            from .empty import explain_empty
+
+            explain_empty(self)
         return row["total"], row["ids"]
 
     def scope(self, *, all_time: bool = False) -> list[str] | None:
@@ -134,7 +139,8 @@ class Reading:
         commit = commit_named(self.vault.source, name)
         if commit and not (moment := self._recorded(commit)):
             raise NotFoundError(
-                f"Commit {commit[:10]} was never recorded; run `backstory index`, or name a first-parent commit."
+                f"Commit {commit[:10]} was never recorded. If it is new, run `backstory index`; "
+                "if it is on a side branch or was skipped by --history, give a time instead."
             )
         return moment
 
@@ -153,23 +159,3 @@ class Reading:
         from .mentions import layers_naming
 
         return layers_naming(self, listed(self.filters.get("entity")))
-
-    def _explain_empty(self) -> None:
-        from difflib import get_close_matches
-
-        said = len(self.notices)
-        for kind in KINDS:
-            if wanted := [key.partition(":")[2] for key in group_keys(kind, self.filters)]:
-                known = [row["slug"] for row in self.ask("read/slugs", prefix=f"{kind}:")]
-                for name in (name for name in wanted if not any(f"{it}/".startswith(f"{name}/") for it in known)):
-                    nearest = ", ".join(get_close_matches(name, known, cutoff=0))
-                    self.notice(
-                        f"There is no {kind} {name!r}. " + (f"Nearest: {nearest}." if nearest else "No note has one.")
-                    )
-        if len(self.notices) == said:
-            if self.filtered:
-                self.notice("No note passes the filters; try fewer of them.")
-            elif self.as_of:
-                self.notice("The vault held no notes then; try a later --as-of.")
-            else:
-                self.notice("The vault has no notes; add Markdown files and run `backstory index`.")

@@ -186,11 +186,19 @@ class Diff(Answer, frozen=True, kw_only=True):
     diff: str
 
 
+class NetChange(Ref, frozen=True, kw_only=True):
+    """A note that changed in a time, with the moment and the reason of its last change. `was` is its earlier path."""
+
+    at: datetime
+    reason: str | None
+    was: str | None
+
+
 class Changes(Answer, frozen=True, kw_only=True):
-    added: list[Ref]
-    changed: list[Ref]
-    renamed: list[Ref]
-    deleted: list[Ref]
+    added: list[NetChange]
+    changed: list[NetChange]
+    renamed: list[NetChange]
+    deleted: list[NetChange]
 
 
 class FieldChange(Ref, frozen=True, kw_only=True):

@@ -15,6 +15,7 @@ from ..graph.vocabulary import layer_id
 from .notes import suggest_fields
 from .results import Indexed
 from .session import Session, open_session, too_early
+from .settings import SETTINGS_FILE
 from .sources.git import GitError, head_of
 from .store.store import Store
 
@@ -38,7 +39,8 @@ def record(
         model = str(Path(model).resolve()) if Path(model).is_dir() else model
         load_model(model, store.progress)  # a name that is wrong must not cost the vectors we have
     with open_session(store, model=model, join=join) as session:
-        first = store.info.moment is None
+        if history not in (None, "none") and store.info.head:
+            session.notices.append("--history DATE shortens only a first index, so every new commit was replayed.")
         listing, listed_at = session.list_files(allow_empty=allow_empty)
         before = store.token
         session.adopt_settings(model=model, rebuild=rebuild)
@@ -51,8 +53,11 @@ def record(
         session.record_folder(listing, listed_at, at=moment, reason=reason, head=head)
         if history == "none" and head and head != store.info.head:
             session.skip_commits(head)
-        if first and (lines := _suggestion(store)):
-            session.notices.append(lines)
+        if session.changes["added"] and (lines := _suggestion(store, session.changes["added"])):
+            session.notices.append(
+                f"Some notes name others in a field that is not read. To make causal links of those, put this in "
+                f"{store.home.source / SETTINGS_FILE} and index again:\n{lines}"
+            )
         return session.changes, session.notices
 
 
@@ -98,10 +103,10 @@ def _record_history(session: Session, history: Time) -> str | None:
         return None  # `--history none` is the way past a git that is missing or unwilling
 
 
-def _suggestion(store: Store) -> str | None:
-    """The settings to paste, if an unread field plainly names notes. Judged on a sample spread over the vault."""
+def _suggestion(store: Store, added: int) -> str | None:
+    """The settings to paste, if an unread field plainly names notes. Judged on a sample of the notes just added."""
     ledger = store.ledger
-    live = ledger.live
+    live = [note for note in islice(reversed(ledger.notes.values()), added) if note.digest]
     ids = [layer_id(note.id, note.number) for note in islice(live, 0, None, len(live) // SAMPLE + 1)]
     rows = store.connection.read("read/layers", ids=ids, properties=["fields"])
     fields = [fields_of(row["values"][0]) for row in rows]

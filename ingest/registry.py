@@ -1,12 +1,16 @@
 """Listing, moving and removing the vaults known on this machine, and choosing the home of a folder."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
+
+from zstandard import ZstdError
 
 from ..graph.errors import NotFoundError, RefusedError
 from ..graph.home import Home, known_homes
+from .log.journal import Journal, TornError
+from .log.records import Change
 from .results import KnownVault, Vaults
-from .sources.last_scan import LastScan
 from .store.store import Store
 
 
@@ -46,11 +50,21 @@ def remove(store: Store) -> None:
 def refuse_lookalike(folder: Path) -> None:
     """A vault that has moved must not start a second history by accident."""
     for home in known_homes():
-        if not home.source.exists() and (paths := LastScan.load(home.last_scan).signatures):
-            sample = sorted(paths)[:: len(paths) // 200 + 1]
+        if not home.source.exists() and (paths := _last_paths(Journal(home.journal))):
+            sample = paths[:: len(paths) // 200 + 1]
             if 2 * sum((folder / path).is_file() for path in sample) > len(sample) - 1:
                 raise RefusedError(
                     f"This looks like the vault that was at {home.source}; "
                     f"run `backstory vault move {home.source} {folder}` "
                     "to keep its history, or `backstory index --new` to start another."
                 )
+
+
+def _last_paths(journal: Journal) -> list[str]:
+    """Where a vault's notes were, as far as its journal can be read."""
+    paths: dict[str, str | None] = {}
+    with suppress(FileNotFoundError, TornError, ZstdError):
+        for entry in journal.read():
+            if isinstance(entry, Change):
+                paths[entry.note] = None if entry.deletes else entry.path
+    return sorted(filter(None, paths.values()))

@@ -2,7 +2,7 @@
 
 from msgspec import field
 
-from ..graph.results import Answer, Problem, Result
+from ..graph.results import Answer, Problem, Ref, Result
 
 
 class Indexed(Answer, frozen=True, kw_only=True):
@@ -17,6 +17,12 @@ class Indexed(Answer, frozen=True, kw_only=True):
     embedded: int = 0
     pending: int
     problems: list[Problem] = field(default_factory=list)
+
+
+class Written(Ref, frozen=True, kw_only=True):
+    """The layer that a write left current. `notices` include what `check` would say of the note."""
+
+    notices: list[str] = field(default_factory=list)
 
 
 class Transferred(Answer, frozen=True, kw_only=True):

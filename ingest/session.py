@@ -13,12 +13,13 @@ from msgspec import json, structs
 from ..graph.embedding import DEFAULT_MODEL
 from ..graph.errors import RefusedError, UsageError
 from ..graph.server import DamagedStoreError
-from .log.records import Entry, Header, Moment, new_header
-from .settings import Settings, read_settings
+from .log.records import Change, Entry, Header, Moment, new_header
+from .settings import SETTINGS_FILE, Settings, read_settings
 from .sources.folder import Listing, list_folder, read_file
 from .sources.git import Repository, head_of
 from .sources.identity import Tracker
 from .sources.last_scan import LastScan, settled
+from .sources.own_vectors import carrying_vectors
 from .sources.selection import Selection
 from .sources.step import Reader, Step
 from .store.dump import changes_of
@@ -76,6 +77,8 @@ class Session:
         )
         if wanted != header or rebuild:
             self.rewrite(self.log(), wanted)
+        if wanted.settings != header.settings and self.store.info.started:
+            self.notices.append(f"{SETTINGS_FILE} has changed, so every layer was read again.")
 
     def log(self) -> Iterable[Entry]:
         """The whole journal, after checking every frame: if it has rotted, the graph still has what it lost."""
@@ -90,13 +93,13 @@ class Session:
         store.rebuild(erase=erase)
 
     def record(self, entries: Iterable[Entry]) -> None:
-        self.changes += self.store.record(entries)
+        self.changes += self.store.record(carrying_vectors(entries, self.store.ledger, self.stored))
 
     def tracker(self) -> Tracker:
-        return Tracker(self.store.ledger, self.store.info.moment, self.stored_text)
+        return Tracker(self.store.ledger, self.store.info.moment, lambda layer: self.stored(layer).text or "")
 
-    def stored_text(self, layer: str) -> str:
-        return next(changes_of(self.store.connection, [layer])).text or ""
+    def stored(self, layer: str) -> Change:
+        return next(changes_of(self.store.connection, [layer]))
 
     def record_commits(self, since: datetime | None = None) -> str | None:
         """Replay the unseen commits; on a first run, what came before `since` counts as one. Returns HEAD."""

@@ -50,18 +50,15 @@ def _fields(reading: Reading, notes: list[Ref], days: list[date], snapshot: bool
         fields["project"] = project
     used = {name for name, value in reading.filters.items() if value}
     whole = used <= {"project", "since", "until"} and (project or "project" not in used)
+    since, until = reading.criteria["since"], reading.criteria["until"]
     if snapshot:
-        if not whole or "since" in used:
+        if not whole or since:
             raise UsageError(
                 "A snapshot stands for all of a project or vault up to its day; use only --project and --until."
             )
         fields["state_snapshot"] = True
-    elif (
-        whole
-        and used & {"since", "until"}
-        and not any(re.search(r"\d:\d", str(value)) for value in reading.filters.values())
-    ):
-        fields["summarizes_range"] = f"{min(days)}/{max(days)}"
+    elif whole and (since or until) and not any(bound and bound["instant"] for bound in (since, until)):
+        fields["summarizes_range"] = f"{since['day'] if since else min(days)}/{until['day'] if until else max(days)}"
     fields["summarizes"] = [f"/{note.path}" for note in notes]
     return fields
 

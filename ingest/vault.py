@@ -6,15 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from ..graph.errors import NotFoundError, UsageError
+from ..graph.errors import UsageError
 from ..graph.filters import Filters, Time, listed
 from ..graph.graph import Graph
 from ..graph.home import find_home, home_around, new_home
 from ..graph.lookup import find_note
 from ..graph.progress import Progress, silent
-from ..graph.results import Ref
 from . import indexing, keeping, registry, summaries, writing
-from .results import Erased, Indexed, KnownVault, Summary, Transferred, Vaults
+from .results import Erased, Indexed, KnownVault, Summary, Transferred, Vaults, Written
 from .store.store import Store
 
 PathLike = str | os.PathLike[str]
@@ -109,7 +108,7 @@ class Vault:
         at: Time = None,
         if_layer: int | None = None,
         vector: Sequence[float] | None = None,
-    ) -> Ref:
+    ) -> Written:
         """Create or revise a note; it is searchable on return. Text with no header keeps the note's header.
 
         `set` and `unset` change header fields. `minor` amends the current layer instead of adding one.
@@ -118,21 +117,22 @@ class Vault:
         self._refuse_lookalike()
         edit = writing.Edit(text=text, append=append, set=set or {}, unset=listed(unset))
         options = writing.Options(reason=reason, minor=minor, at=at, if_layer=if_layer, vector=vector)
-        return self._ref(writing.write_note(self._store, path, edit, options))
+        return writing.write_note(self._store, path, edit, options)
 
-    def restore(self, note: str, *, as_of: Time = None, reason: str | None = None, if_layer: int | None = None) -> Ref:
+    def restore(
+        self, note: str, *, as_of: Time = None, reason: str | None = None, if_layer: int | None = None
+    ) -> Written:
         """Bring back `NOTE@N`, or the note as of a time, or a deleted note, as a new layer."""
-        found = find_note(self.graph.reading(as_of=as_of), note, deleted=True, exactly=True)
+        reading = self.graph.reading(as_of=as_of)
+        found = find_note(reading, note, deleted=True, exactly=True)
         if not (found.pinned or as_of or found.deleted or not (self.folder / found.path).exists()):
             raise UsageError(f"Say which version to restore, as in {note}@1; `backstory history {note}` lists them.")
-        if not found.layer or self._ref(found.layer_id).pruned:
-            raise NotFoundError(f"There is no text of {found.path} from then; `backstory history` lists its layers.")
         options = writing.Options(reason=reason or f"Restore layer {found.layer}", if_layer=if_layer)
-        return self._ref(writing.restore_note(self._store, found.id, found.path, found.layer_id, options))
+        return writing.restore_note(self._store, reading, found, options)
 
     def summarize(
         self, *, out: str | None = None, snapshot: bool = False, command: str | None = None, **filters: Unpack[Filters]
-    ) -> Ref | Summary:
+    ) -> Written | Summary:
         """Summarize the notes that pass the filters, into the note `out` if given. `command` writes it in our place."""
         if out and filters.get("as_of"):
             raise UsageError("A summary written today would stand in for today's texts; leave out --as-of or --out.")
@@ -182,6 +182,3 @@ class Vault:
     def _refuse_lookalike(self) -> None:
         if not (self._store.home.id or self._new):
             registry.refuse_lookalike(self.folder)
-
-    def _ref(self, layer: str) -> Ref:
-        return self.graph.reading().refs(Ref, [layer])[0]

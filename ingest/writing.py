@@ -11,19 +11,26 @@ from msgspec import Struct, structs
 from ..graph.digests import digest
 from ..graph.embedding import NO_MODEL, load_model
 from ..graph.embedding.given import checked_vector
-from ..graph.errors import ConflictError, RefusedError, UsageError
+from ..graph.errors import ConflictError, NotFoundError, RefusedError, UsageError
 from ..graph.filters import Time
+from ..graph.lookup import Found
+from ..graph.names import plain
+from ..graph.reading import Reading
 from ..graph.vocabulary import TICK, layer_id
 from .indexing import chosen_moment, require_folder
 from .log.records import Change, Entry, Moment, Rewording
 from .notes import Note, Unreadable, decode, edit_header, parse
 from .replay.ledger import Known
+from .results import Written
 from .saving import path_inside, save
 from .session import Session, open_session, too_early
 from .sources.folder import read_file
 from .sources.identity import Tracker
 from .sources.step import Step
+from .store.dump import changes_of
 from .store.store import Store
+
+MOST_PROBLEMS = 10
 
 
 class Edit(Struct, frozen=True, kw_only=True):
@@ -54,23 +61,24 @@ class Options(Struct, frozen=True, kw_only=True):
     vector: Sequence[float] | None = None
 
 
-def write_note(store: Store, path: str, edit: Edit, options: Options) -> str:
-    """Returns the id of the layer written."""
-
+def write_note(store: Store, path: str, edit: Edit, options: Options) -> Written:
     def revise(session: Session, path: str, old: str | None, at: datetime) -> str:
         read = partial(parse, path, settings=store.header.settings)
         text = edit.apply(old, read)
+        if old is None and (edit.append or edit.text is None) and (alike := store.ledger.names.resolve(plain(path))):
+            session.notices.append(f"{path} is a new note; to change {alike[0].path}, give its whole path.")
         if old is None and not read(text).date_source:
             text = edit_header(text, {"date": at.astimezone(store.header.settings.zone).date()}, ())
         return text
 
     if edit.text is None and not (edit.set or edit.unset) and options.vector is None:
-        raise UsageError("There is nothing to write; give a text, --stdin, --set or --unset.")
+        raise UsageError("There is nothing to write; give a text, --set or --unset.")
     return _write(store, path, revise, options)
 
 
-def restore_note(store: Store, note: str, path: str, layer: str, options: Options) -> str:
-    """Write the text of `layer` at `path`, which must be the note's own or free."""
+def restore_note(store: Store, reading: Reading, found: Found, options: Options) -> Written:
+    """Write the text of the layer `found` at the note's latest path, which must be its own or free."""
+    note, path = found.id, found.path
 
     def revise(session: Session, path: str, old: str | None, at: datetime) -> str:
         if (now := store.ledger.notes[note]).path != path:
@@ -79,14 +87,18 @@ def restore_note(store: Store, note: str, path: str, layer: str, options: Option
             raise ConflictError(
                 f"Another note has taken the place of {path}; read the old text with `get-note NOTE@N`."
             )
-        return session.stored_text(layer)
+        return was.text or ""
 
-    return _write(store, path, revise, options)
+    [was] = changes_of(store.connection, [found.layer_id])
+    if was.text is None:
+        raise NotFoundError(f"That layer of {path} was pruned; `backstory history` shows which are left.")
+    vector = was.vector if was.vector_model == reading.vault.model else None
+    return _write(store, path, revise, structs.replace(options, vector=vector))
 
 
 def _write(
     store: Store, path: str, revise: Callable[[Session, str, str | None, datetime], str], options: Options
-) -> str:
+) -> Written:
     root = store.home.source
     require_folder(root)
     path = path_inside(root, path)
@@ -103,7 +115,7 @@ def _write(
         if at and store.info.moment and at <= store.info.moment:
             raise too_early(at, store.info.moment)
         if options.if_layer is not None and options.if_layer != (number := known.number if known else 0):
-            raise ConflictError(f"{path} is at layer {number}, not {options.if_layer}; read it again, then write.")
+            raise _conflict(path, number, options.if_layer)
 
         now = datetime.now(UTC)
         text = _checked(revise(session, path, old, at or now))
@@ -119,7 +131,23 @@ def _write(
         held = tracker.held(path)
         assert held
         store.embedder.fill(store.info, note=held.id)
-        return layer_id(held.id, store.ledger.notes[held.id].number)
+        if text == old and not vector:
+            session.notices.append("The note said this already, so no layer was added.")
+        return _written(session, store.ledger.notes[held.id])
+
+
+def _conflict(path: str, actual: int, expected: int) -> ConflictError:
+    if not actual:
+        return ConflictError(f"There is no note {path}; check the path, or pass --if-layer 0 to create it.")
+    said = f"is at layer {actual}, not {expected}" if expected else f"exists already, and is at layer {actual}"
+    return ConflictError(f"{path} {said}; read it again, then write.")
+
+
+def _written(session: Session, note: Known) -> Written:
+    problems = [f"{note.path}:{flaw.line}: {flaw.message}." for flaw in note.problems[:MOST_PROBLEMS]]
+    layer = layer_id(note.id, note.number)
+    reading = Reading(session.store.connection, {})
+    return reading.refs(Written, [layer], {layer: {"notices": session.notices + problems}})[0]
 
 
 def _record_disk(session: Session, path: str, at: datetime | None) -> tuple[str | None, Known | None, Tracker]:
@@ -148,10 +176,7 @@ def _is_minor(session: Session, known: Known, old: str, new: str) -> bool:
         links = {(link.kind, link.targets) for link in note.links}
         return links, set(note.groups), note.aliases, note.date, note.updated, note.range, note.state_snapshot
 
-    [row] = session.store.connection.read(
-        "read/layers", ids=[layer_id(known.id, known.number)], properties=["vector_model"]
-    )
-    return placing(old) == placing(new) and row["values"] == [None]
+    return placing(old) == placing(new)
 
 
 def _with_vector(entries: Iterable[Entry], vector: list[float] | None, model: str) -> Iterator[Entry]:

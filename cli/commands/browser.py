@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("note", required=False)
+@click.argument("note", required=False, shell_complete=options.files)
 @click.option("--no-open", is_flag=True, help="Only print the address and the login.")
 @options.pass_graph
 def browser(graph: "Graph", output: Output, note: str | None, no_open: bool) -> None:

@@ -2,6 +2,7 @@ from typing import Any, TextIO
 
 import click
 
+from ...cypher import names_in
 from ...graph.errors import UsageError
 from .. import options
 from ..output import Output
@@ -14,6 +15,10 @@ def _pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -
     return {name.removeprefix("$"): value for name, value in (pair.split("=", 1) for pair in pairs)}
 
 
+def _named(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    return [name for name in names_in("library") if name.startswith(typed)]
+
+
 @click.command()
 @click.argument("query", required=False)
 @click.option(
@@ -21,7 +26,7 @@ def _pairs(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -
     type=click.File(encoding="utf-8-sig", errors="replace"),
     help="Read the query from a file, or from - for stdin.",
 )
-@click.option("--named", metavar="NAME", help="Run a query from the library.")
+@click.option("--named", metavar="NAME", shell_complete=_named, help="Run a query from the library.")
 @click.option("--list", "listing", is_flag=True, help="List the library's queries.")
 @click.option(
     "--param", "params", metavar="K=V", multiple=True, callback=_pairs, help="Set $K to JSON, or else to text."

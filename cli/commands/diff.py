@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command("diff")
-@click.argument("note")
+@options.note
 @click.argument("from_", metavar="[FROM", required=False)
 @click.argument("to", metavar="[TO]]", required=False)
 @options.as_of

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("note")
+@options.note
 @options.erasing
 @options.pass_vault
 def forget(vault: "Vault", output: Output, note: str, dry_run: bool, yes: bool) -> None:

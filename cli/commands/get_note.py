@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command("get-note")
-@click.argument("note")
+@options.note
 @options.as_of
 @options.pass_graph
 def get_note(graph: "Graph", output: Output, **asked: Any) -> None:

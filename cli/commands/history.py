@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command("history")
-@click.argument("note")
+@options.note
 @click.option("--field", metavar="KEY", help="Only the layers where this header field changed, with its value.")
 @options.as_of
 @options.limit(None)

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 
 @click.command("path")
-@click.argument("start", metavar="NOTE")
-@click.argument("end", metavar="NOTE")
+@click.argument("start", metavar="NOTE", shell_complete=options.files)
+@click.argument("end", metavar="NOTE", shell_complete=options.files)
 @options.links
 @options.as_of
 @options.picture

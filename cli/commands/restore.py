@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("note")
-@options.as_of
+@options.note
+@click.option("--as-of", metavar="TIME", help="Bring back the layer that was current at this time.")
 @options.reason
 @options.pass_vault
 def restore(vault: "Vault", output: Output, **asked: Any) -> None:

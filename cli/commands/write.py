@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("path")
+@click.argument("path", shell_complete=options.files)
 @click.argument("text", required=False)
 @click.option("--stdin", is_flag=True, help="Read the text from standard input.")
 @click.option("--append", is_flag=True, help="Add the text at the end, instead of replacing the body.")
@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 )
 @click.option("--unset", multiple=True, metavar="KEY", help="Remove a header field.")
 @options.reason
-@click.option("--minor", is_flag=True, help="Amend the current layer, unless links, groups or dates change.")
+@click.option(
+    "--minor",
+    is_flag=True,
+    help="Overwrite the current layer's text, unless links, groups or dates change.",
+)
 @options.at
 @click.option(
     "--if-layer", type=click.IntRange(0), metavar="N", help="Fail unless the note is at layer N; 0 means new."

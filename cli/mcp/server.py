@@ -18,7 +18,8 @@ from ...graph.home import home_around, named_folder
 from ...graph.results import to_json
 from ...ingest.vault import Vault
 from .bounds import bounded
-from .tools import Tool, tools
+from .tools import WRITING, Tool, tools
+from .wording import for_agents
 
 INSTRUCTIONS = (
     "A vault of Markdown notes that keeps every version. `since` and `until` test when a thing happened; "
@@ -69,7 +70,8 @@ def serve(folder: str | None, *, allow_write: bool) -> None:
 def _server(graph: Graph, upkeep: Upkeep | None, offered: dict[str, Tool]) -> Server[Any]:
     def answer(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if not (tool := offered.get(name)):
-            raise UsageError(f"There is no tool {name!r}; those that write need `backstory mcp --allow-write`.")
+            cure = "it needs `backstory mcp --allow-write`" if name in WRITING else f"use {', '.join(offered)}"
+            raise UsageError(f"There is no tool {name!r}; {cure}.")
         if upkeep and not upkeep.caught_up.wait(CATCH_UP_SECONDS):
             raise BackstoryError("The vault is still being indexed; ask again in a minute.")
         result: dict[str, Any] = json.decode(
@@ -77,14 +79,16 @@ def _server(graph: Graph, upkeep: Upkeep | None, offered: dict[str, Tool]) -> Se
         )
         if "notices" in result:
             said = [*result["notices"], *(upkeep.trouble if upkeep else [])]
-            result["notices"] = [notice.replace("--all lifts the limit", "raise `limit` for more") for notice in said]
+            result["notices"] = [for_agents(notice, offered) for notice in said]
         return bounded(result)
 
     async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             result = await anyio.to_thread.run_sync(answer, params.name, params.arguments or {})
         except (BackstoryError, OSError) as error:
-            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+            return types.CallToolResult(
+                content=[types.TextContent(text=for_agents(str(error), offered))], is_error=True
+            )
         return types.CallToolResult(
             content=[types.TextContent(text=to_json(result).decode())], structured_content=result
         )

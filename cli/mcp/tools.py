@@ -36,12 +36,13 @@ READING = {
 }
 WRITING = {
     "write": "Remember something: create or revise a note. Earlier versions are kept, and it is searchable at once. "
-    "Give a reason, name causes with set={'follows': [paths]}, and pass if_layer when revising what you have read.",
+    "Give a reason, and pass if_layer when revising what you have read. "
+    "Name causes with set={'follows': [paths]}, and notes that no longer hold with set={'supersedes': [paths]}.",
     "restore": "Undo: bring back an old version (note='a.md@2') or a deleted note, as a new version.",
 }
 
 DEFAULT_LIMIT, MOST = 30, 200
-NOT_OFFERED = {"self", "vector", "embeddings", "count_tokens", "rerank"}
+NOT_OFFERED = {"self", "vector", "embeddings", "count_tokens", "rerank", "minor"}  # `minor` overwrites the past
 _NOTE = "A note's path, or any name that a link could use. 'a.md@3' is its third version."
 _HELP = {
     "query": "What to look for. A phrase in double quotes must appear.",
@@ -92,6 +93,7 @@ def _arguments(name: str, method: Callable[..., object]) -> type[msgspec.Struct]
     helps = _HELP | {
         param.name: param.help for param in command.params if isinstance(param, click.Option) and param.help
     }
+    helps |= {"limit": f"How many to return, up to {MOST}."}
     hints = get_type_hints(method)
     declared: dict[str, tuple[Any, object]] = {}
     for parameter in inspect.signature(method).parameters.values():

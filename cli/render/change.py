@@ -7,7 +7,7 @@ from itertools import zip_longest
 from msgspec import json
 
 from ...graph.results import Changes, Diff, FieldChanges, History
-from .text import bold, clean, dim, inert, lines, listing, marks, path, table, tint
+from .text import bold, clean, dim, inert, lines, marks, path, table, tint
 
 COLOURS = {"added": "green", "changed": "yellow", "renamed": "blue", "deleted": "red"}
 
@@ -19,8 +19,8 @@ def _history(history: History) -> Iterator[str]:
     rows = []
     for layer, earlier in zip_longest(history.layers, history.layers[1:]):
         what = bold(_value(layer.value)) if history.field else tint(layer.change, COLOURS[layer.change])
-        moved = dim(f" (was {clean(earlier.path)})" if earlier and earlier.path != layer.path else "")
-        said = clean(layer.reason or "") + moved + tint(" [pruned]" if layer.pruned else "", "yellow")
+        was = earlier.path if earlier and earlier.path != layer.path else None
+        said = _why(layer.reason, was) + tint(" [pruned]" if layer.pruned else "", "yellow")
         rows.append((f"@{layer.number}", _time(layer.recorded_at), what, dim((layer.commit or "")[:8]), said))
     yield from table(rows, "  ")
 
@@ -40,8 +40,8 @@ def _diff(diff: Diff) -> Iterator[str]:
 def _changes(changes: Changes) -> Iterator[str]:
     for kind, colour in COLOURS.items():
         if refs := getattr(changes, kind):
-            yield tint(f"{kind.capitalize()} ({len(refs):,})", colour)
-            yield from listing(refs, "  ")
+            yield tint(kind.capitalize(), colour)
+            yield from table([(_time(c.at), path(c.path), _why(c.reason, c.was), marks(c)) for c in refs], "  ")
 
 
 @lines.register
@@ -52,6 +52,10 @@ def _field_changes(found: FieldChanges) -> Iterator[str]:
             for c in found.changes
         ]
     )
+
+
+def _why(reason: str | None, was: str | None) -> str:
+    return " ".join(filter(None, [clean(reason or ""), was and dim(f"(was {clean(was)})")]))
 
 
 def _time(moment: datetime) -> str:

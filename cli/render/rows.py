@@ -8,15 +8,23 @@ from datetime import date, time
 from ...cypher import Query
 from ...graph.analyst.query import Table
 from ...graph.results import to_json
-from .text import bold, clean, count, dim, table
+from .text import bold, clean, count, dim, fits, flow, table
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def as_table(result: Table) -> Iterator[str]:
     headings = [bold(clean(column)) for column in result.columns]
-    yield from table([headings, *([clean(_text(value)) for value in row] for row in result.rows)])
-    yield dim(count(len(result.rows), "row"))
+    rows = [[clean(_text(value)) for value in row] for row in result.rows]
+    if fits([headings, *rows]):
+        yield from table([headings, *rows])
+    else:  # cells that wrap would lose their columns, so each is named
+        for row in rows:
+            for heading, cell in zip(headings, row, strict=True):
+                yield from flow([f"{heading}:", *cell.split()], "", "    ", " ")
+            yield ""
+    if not result.truncated:
+        yield dim(count(len(rows), "row"))
 
 
 def as_csv(result: Table) -> str:

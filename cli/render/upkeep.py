@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...graph.results import Check, Problem, Ref, Server, Status
-from ...ingest.results import Erased, Indexed, KnownVault, Transferred, Vaults
+from ...graph.results import Check, Problem, Server, Status
+from ...ingest.results import Erased, Indexed, KnownVault, Transferred, Vaults, Written
 from .text import bold, clean, count, dim, flow, lines, path, table, tint
 
 COLOURS = {"error": "red", "warning": "yellow"}
@@ -57,7 +57,7 @@ def _tally(problems: list[Problem]) -> str:
 
 
 @lines.register
-def _written(ref: Ref) -> Iterator[str]:
+def _written(ref: Written) -> Iterator[str]:
     yield f"{path(ref.path)} is at layer {ref.layer}."
 
 

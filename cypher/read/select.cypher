@@ -1,7 +1,8 @@
 // The layers that pass the filters: the one place where filters are applied.
 // $moment: a datetime; later layers are never seen
 // $floor: layers that ended by then are left out; the moment itself, except to look across all time
-// $among: null, or layer ids to test in place of those between the floor and the moment
+// $among: null, or the only candidates: layer ids, whatever their times, and note ids
+// $stop_at: null, or how many are enough
 // $groups: lists of group keys; a layer needs one key from each list
 // $mentioned: null, or layer ids that count as having any entity
 // $folders: path prefixes, of which a layer needs one
@@ -18,7 +19,13 @@
 // Enter by the narrowest index at hand. Every filter is tested below in any case.
 CALL () {
   WHEN $among IS NOT NULL THEN
-    UNWIND $among AS id MATCH (layer:Layer {id: id}) RETURN layer
+    UNWIND $among AS id
+    CALL (id) {
+      WHEN id CONTAINS '-' THEN MATCH (layer:Layer {id: id}) RETURN layer
+      ELSE MATCH (:AnyNote {id: id})-[:HAS_LAYER]->(layer)
+        WHERE layer.valid_to > $floor AND layer.valid_from <= $moment AND layer.change <> 'deleted' RETURN layer
+    }
+    RETURN DISTINCT layer
   WHEN $snapshots OR $summaries THEN
     MATCH (layer:Layer {stands_in: true}) WITH DISTINCT layer WHERE layer.valid_to > $floor RETURN layer
   WHEN size($groups) > 0 AND $mentioned IS NULL THEN
@@ -66,6 +73,7 @@ WHERE ($among IS NOT NULL OR layer.valid_from <= $moment AND ($floor = $moment O
         WHEN '>' THEN it[0] > it[2]
         WHEN '>=' THEN it[0] >= it[1]
         ELSE it[1] <= it[0] <= it[2] END, false)))))
+LIMIT coalesce($stop_at, 1000000000)
 WITH layer, CASE WHEN $order STARTS WITH 'date' THEN layer.date END AS date
 ORDER BY date IS NULL,
   CASE WHEN $order = 'date' THEN date END DESC,

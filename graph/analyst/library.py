@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from ...cypher import FOLDER, Query, load
+from ...cypher import Query, load, names_in
 from ..errors import NotFoundError, UsageError
 from ..lookup import find_note
 from ..reading import Reading
@@ -13,7 +13,7 @@ from ..slugs import field_key, slug
 
 def library() -> dict[str, Query]:
     """Each query by its name."""
-    return {name: load(f"library/{name}") for name in sorted(path.stem for path in FOLDER.glob("library/*.cypher"))}
+    return {name: load(f"library/{name}") for name in names_in("library")}
 
 
 def named_query(name: str) -> Query:

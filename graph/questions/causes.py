@@ -7,9 +7,11 @@ from typing import Literal
 
 from msgspec import structs
 
-from ..lookup import enter
+from ..errors import NotFoundError
+from ..lookup import note_meant
 from ..reading import Reading
 from ..results import Edge, Ref, Route, Step, Walk
+from ..search import best_passages
 from ..stored import native
 from ..vocabulary import TICK, ever
 from .ordering import causes_first, cycles
@@ -27,7 +29,7 @@ def walk(
     limit: int | None,
     then: bool = False,
 ) -> Walk:
-    start, matched_by = enter(reading, note)
+    start, matched_by = _enter(reading, note)
     present = reading.moment
     if then:
         [gained] = reading.ask("walk/then", id=start)
@@ -47,11 +49,7 @@ def walk(
         [near] = reading.ask("read/links", id=start, types=ever("LINKS_TO"))
         plain_links = reading.refs(Ref, (id for id, _ in near["links" if direction == "why" else "backlinks"][:limit]))
     if not notes and not missing:
-        nothing = f"{found[0].path} follows nothing" if direction == "why" else f"Nothing follows {found[0].path}"
-        cure = (
-            "--links walks its plain links" if plain_links else "a `follows:` field in a note's header names its causes"
-        )
-        reading.notice(f"{nothing}; {cure}.")
+        _explain_dead_end(reading, found[0].path, direction, linked=bool(plain_links))
     reading.cut_short(len(notes), reach["total"])
     return Walk(
         note=Ref(**{name: getattr(found[0], name) for name in Ref.__struct_fields__}),
@@ -69,7 +67,7 @@ def walk(
 
 
 def path(reading: Reading, first: str, second: str, *, links: bool) -> Route:
-    ends = [enter(reading, first)[0], enter(reading, second)[0]]
+    ends = [_enter(reading, first)[0], _enter(reading, second)[0]]
     if ends[0] == ends[1]:
         return Route(
             as_of=reading.as_of, notes=reading.refs(Ref, ends[:1]), edges=[], cycles=[], notices=reading.notices
@@ -92,6 +90,16 @@ def chain(reading: Reading) -> Route:
     return _route(reading, reading.refs(Ref, reading.select()[1]), links=False)
 
 
+def _enter(reading: Reading, text: str) -> tuple[str, Literal["name", "search"]]:
+    """The id of the note that `text` names or, if it is words that name none, of the best search hit."""
+    if found := note_meant(reading, text):
+        return found.id, "name"
+    if not (hits := reading.refs(Ref, best_passages(reading, text, 1))):
+        raise NotFoundError(f"No note is called or mentions {text[:200]!r}; try other words.")
+    reading.notice(f"Starting from {hits[0].path}, the best match for {text[:200]!r}.")
+    return hits[0].id, "search"
+
+
 def _route(reading: Reading, notes: Sequence[Ref], links: bool) -> Route:
     """By `follows`, then by plain links if they were walked, then by date, then by path."""
     edges = _edges(reading, notes, links)
@@ -102,6 +110,14 @@ def _route(reading: Reading, notes: Sequence[Ref], links: bool) -> Route:
         order = causes_first(order, ((edge.from_, edge.to) for edge in edges))
     ordered = [by_path[path] for path in causes_first(order, causal)]
     return Route(as_of=reading.as_of, notes=ordered, edges=edges, cycles=cycles(causal), notices=reading.notices)
+
+
+def _explain_dead_end(reading: Reading, path: str, direction: Direction, *, linked: bool) -> None:
+    cure = "--links walks its plain links" if linked else "a `follows:` field in a note's header names its causes"
+    if direction == "why":
+        reading.notice(f"{path} follows nothing; {cure}. Its text may give reasons: `backstory get-note` shows it.")
+    else:
+        reading.notice(f"Nothing follows {path}; {cure}.")
 
 
 def _edges(reading: Reading, notes: Sequence[Ref], links: bool) -> list[Edge]:

@@ -10,7 +10,7 @@ from ..errors import NotFoundError, UsageError
 from ..filters import Time
 from ..lookup import find_note
 from ..reading import Reading
-from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, Ref
+from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, NetChange
 from ..slugs import field_key
 from ..stored import fields_of, native, natives, text_of
 from ..vocabulary import DAWN, TICK, layer_id
@@ -90,11 +90,15 @@ def _lines(layer: Row) -> list[str]:
 
 def changes(reading: Reading, start: Time, end: Time, limit: int | None) -> Changes:
     """The net change: a note that came and went, or changed and changed back, is in no list."""
-    rows = reading.ask("time/changes", since=_window(reading, start, end))
-    kinds = {row["id"]: row["change"] for row in rows}
-    total, ids = reading.select("path", among=list(kinds), limit=limit)
-    lists: dict[str, list[Ref]] = {"added": [], "changed": [], "renamed": [], "deleted": []}
-    for ref in reading.refs(Ref, ids):
+    [net] = reading.ask("time/changes", since=_window(reading, start, end), limit=None if reading.filtered else limit)
+    kinds = {id: kind for id, kind, *_ in net["changes"]}
+    total, ids = reading.select("path", among=list(kinds), limit=limit) if reading.filtered else (net["total"], kinds)
+    extras = {
+        id: {"at": datetime.fromisoformat(at), "reason": reason, "was": was}
+        for id, _, at, reason, was in net["changes"]
+    }
+    lists: dict[str, list[NetChange]] = {"added": [], "changed": [], "renamed": [], "deleted": []}
+    for ref in reading.refs(NetChange, ids, extras):
         lists[kinds[ref.layer_id]].append(ref)
     _explain(reading, len(ids), total)
     return Changes(**lists, notices=reading.notices)

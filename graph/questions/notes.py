@@ -15,7 +15,11 @@ By = Literal["day", "week", "month", "episode"]
 
 def list_notes(reading: Reading, order: Order, limit: int | None, offset: int) -> NoteList:
     total, ids = reading.select(order, offset=offset, limit=limit)
-    reading.cut_short(len(ids), total)
+    if offset and total:
+        shown = f"Showing {offset + 1:,} to {offset + len(ids):,}" if ids else f"--offset {offset} is past the last"
+        reading.notice(f"{shown} of {total:,} notes.")
+    else:
+        reading.cut_short(len(ids), total)
     return NoteList(total=total, notes=reading.refs(Ref, ids), notices=reading.notices)
 
 

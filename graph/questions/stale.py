@@ -11,7 +11,8 @@ from ..stored import text_of
 
 
 def stale(reading: Reading, limit: int | None) -> Stale:
-    rows = reading.ask("time/stale", ids=reading.scope())
+    scope = reading.scope()
+    rows = reading.ask("time/stale", ids=scope)
     rewritten = {(row["then"], row["now"]) for row in rows if row["how"] == "rewritten"}
     texts = reading.layers({id for pair in rewritten for id in pair}, "header", "body")
     lines = {id: set(text_of(text).split("\n")) for id, text in texts.items()}
@@ -27,8 +28,8 @@ def stale(reading: Reading, limit: int | None) -> Stale:
         id: {"because": sorted(shifts, key=lambda shift: (-shift.size, shift.path))} for id, shifts in because.items()
     }
     notes = sorted(reading.refs(StaleNote, extras, extras), key=lambda note: (-note.because[0].size, note.path))
-    if not notes:
-        reading.notice("No note has a cause that was rewritten, superseded or deleted since it was written.")
+    if not notes and scope != []:
+        reading.notice("None of these notes rests on one that has since been rewritten, superseded or deleted.")
     reading.cut_short(len(notes[:limit]), len(notes))
     return Stale(notes=notes[:limit], notices=reading.notices)
 

@@ -92,7 +92,7 @@ def _prepare(
 
 def _explain_empty(ranker: Ranker) -> None:
     reading = ranker.scope.reading
-    if not reading.select(limit=0, all_time=ranker.scope.all_time)[0]:
+    if not reading.select(stop_at=1, all_time=ranker.scope.all_time)[0]:
         return  # selecting nothing gives its own reason
     cures = ["other words"]
     if ranker.vector is None and reading.vault.dimensions and reading.vault.model != NO_MODEL:

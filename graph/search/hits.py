@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from typing import TypeVar
 
 from msgspec.structs import asdict
 
@@ -11,6 +12,8 @@ from ..results import GroupHit, Hit, Ref
 from ..vocabulary import note_of
 from .ranking import Candidate, Passage, Ranker
 from .snippets import snippet
+
+T = TypeVar("T")
 
 RERANKED_NOTES = 10
 RERANKED_PASSAGES = 2
@@ -24,25 +27,25 @@ _STRETCH = re.compile(r".{1,380}\Z|.{150,380}\n|.{150,380}[.?!] |.{150,380} |.{3
 
 def note_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
     """Each note once, with its best passage."""
-    candidates = _ranked(ranker, limit, rerank)[:limit]
+    candidates = _best(ranker, _ranked(ranker, limit, rerank), limit)
     read_passages(ranker, candidates, 1)
     return _hits(ranker, [(candidate, _shown(candidate), candidate.score) for candidate in candidates])
 
 
 def chunk_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
     """Passages, of which a note may have several. Each falls short of its note's score as it does of its best."""
-    candidates = _ranked(ranker, limit, rerank)[:limit]
-    read_passages(ranker, candidates, limit)
+    candidates = _best(ranker, _ranked(ranker, limit, rerank), limit)
+    read_passages(ranker, candidates, limit and limit + 1)
     rows: list[tuple[Candidate, Passage | None, float]] = []
     for candidate in candidates:
         first = _shown(candidate)
         rows.append((candidate, first, candidate.score))
         rows += [
             (candidate, passage, candidate.score - abs(candidate.passages[0].score - passage.score))
-            for passage in candidate.passages[1:limit]
+            for passage in candidate.passages[1:]
             if first and passage.text and (not ranker.query.phrases or ranker.query.quoted_in(passage.text))
         ]
-    return _hits(ranker, sorted(rows, key=lambda row: -row[2])[:limit])
+    return _hits(ranker, _best(ranker, sorted(rows, key=lambda row: -row[2]), limit))
 
 
 def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> list[GroupHit]:
@@ -50,7 +53,7 @@ def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> li
     reading = ranker.scope.reading
     slugs = ranker.scope.grouped(kind)
     ranker.scope = ranker.scope.narrowed(slugs)
-    if not slugs:
+    if ranker.scope.empty:
         reading.notice(f"None of these notes is in any {kind}; try --level note.")
         return []
     slugs |= {note_of(layer): its for layer, its in slugs.items()}
@@ -64,7 +67,7 @@ def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> li
 
     existing = len({slug for its in slugs.values() for slug in its})
     candidates = ranker.rank(min(limit or existing, existing), lambda found: len(gather(found)))
-    groups = list(gather(_reranked(ranker, candidates) if rerank else candidates).items())[:limit]
+    groups = _best(ranker, list(gather(_reranked(ranker, candidates) if rerank else candidates).items()), limit)
     refs = _refs(reading, (member.source for _, members in groups for member in members[:NOTES_IN_A_GROUP]))
     return [
         GroupHit(
@@ -108,6 +111,12 @@ def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None 
     if query.phrases:
         for candidate in candidates:
             candidate.passages.sort(key=lambda passage: -query.quoted_in(passage.text or ""))
+
+
+def _best(ranker: Ranker, ranked: list[T], limit: int | None) -> list[T]:
+    if limit and len(ranked) > limit:
+        ranker.scope.reading.notice(f"Showing the best {limit:,}; --all lifts the limit.")
+    return ranked[:limit]
 
 
 def _ranked(ranker: Ranker, limit: int | None, rerank: bool) -> list[Candidate]:

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct, field
 
+from ..lookup import note_identified
 from ..vocabulary import note_of
 from .dates import named_dates
 from .query import Query
-from .scope import Match, Scope
+from .scope import Match, Matches, Scope
 
 DEPTH = 100
 MEANING_WEIGHT = 2.5
 DATE_WEIGHT = 1.5
+NAME_WEIGHT = 6.0  # as much as all else together
 # What an index found below its cut gains nothing. This much of its own score still keeps it in order.
 TRACE = 1e-4
 
@@ -33,13 +35,13 @@ class Passage(Struct, gc=False):
 
 
 class Candidate(Struct, gc=False):
-    """A note, its passages best first, and what it gained as a whole: by its `layer`'s words, and by its date."""
+    """A note, its passages best first, and what it gained as a whole: by its `layer`'s words, its date or name."""
 
     note: str
     passages: list[Passage] = field(default_factory=list)
     layer: str | None = None
     words: float = 0
-    date: float = 0
+    favour: float = 0
     score: float = 0
 
     @property
@@ -58,8 +60,7 @@ class Ranker:
         self.query = query
         self.vector = vector
         self.words = words
-        dates = named_dates(query.text, scope.reading.vault.calendar) if words else []
-        self._dated = scope.dated(dates) if dates else {}
+        self._favoured = _favoured(scope, query) if words and not scope.empty else {}
 
     def rank(self, wanted: int | None, count: Callable[[list[Candidate]], int] = len) -> list[Candidate]:
         """Notes, best first. One long note can fill a list of chunks, so look deeper until `count` has enough."""
@@ -75,9 +76,9 @@ class Ranker:
         lacking = {c.note: c for c in candidates if c.layer and not any(passage.words for passage in c.passages)}
         if lacking and self.query.terms:
             scope = self.scope.narrowed(candidate.source for candidate in lacking.values())
-            for match in reversed(scope.by_words(self.query, DEPTH * 2)[0]):
+            for match in reversed(scope.look(self.query, None, DEPTH * 2).chunks):
                 candidate = lacking[match.note]
-                if source := self._sources(scope, [match]).get(match.id):
+                if source := scope.sources([match]).get(match.id):
                     others = [passage for passage in candidate.passages if passage.id != match.id]
                     candidate.passages = [Passage(match.id, source, words=TRACE * match.score), *others]
 
@@ -87,15 +88,11 @@ class Ranker:
         more = depth in (len(near), len(chunks), 2 * len(layers))
         meaning = _meaning_gain(near) if self.words else float
         chunk_gain, layer_gain = _words_gain(chunks, depth), _words_gain(layers, depth // 2)
-        if more and self._dated:
-            near, chunks, layers = (
-                [*found, *dated]
-                for found, dated in zip(
-                    (near, chunks, layers), self._look(self.scope.narrowed(self._dated), depth), strict=True
-                )
-            )
+        if more and self._favoured:
+            also = self._look(self.scope.narrowed(self._favoured), depth)
+            near, chunks, layers = near + also.near, chunks + also.chunks, layers + also.layers
 
-        sources = self._sources(self.scope, [*near, *chunks])
+        sources = self.scope.sources([*near, *chunks])
         passages = {id: Passage(id, source) for id, source in sources.items()}
         for match in near:
             if match.id in passages:
@@ -109,14 +106,8 @@ class Ranker:
                     passage.meaning = best_meaning * passage.words**0.5
         return self._gather(passages.values(), layers, layer_gain), more
 
-    def _look(self, scope: Scope, depth: int) -> tuple[list[Match], list[Match], list[Match]]:
-        near = [] if self.vector is None else scope.by_meaning(self.vector, depth)
-        return near, *(scope.by_words(self.query, depth) if self.words else ([], []))
-
-    def _sources(self, scope: Scope, chunks: list[Match]) -> dict[str, str]:
-        if scope.all_time:
-            return scope.versions([match.id for match in chunks])
-        return {match.id: match.note for match in chunks}
+    def _look(self, scope: Scope, depth: int) -> Matches:
+        return scope.look(self.query if self.words else None, self.vector, depth)
 
     def _gather(
         self, passages: Iterable[Passage], layers: list[Match], gain: Callable[[float], float]
@@ -129,14 +120,24 @@ class Ranker:
             candidate = notes.setdefault(match.note, Candidate(match.note))
             if not candidate.layer:
                 candidate.layer, candidate.words = match.id, gain(match.score)
-        for layer, nearness in self._dated.items():
-            if dated := notes.get(note_of(layer)):
-                dated.date = max(dated.date, DATE_WEIGHT * nearness)
+        for layer, favour in self._favoured.items():
+            if favoured := notes.get(note_of(layer)):
+                favoured.favour = max(favoured.favour, favour)
         for candidate in notes.values():
             meaning = max((passage.meaning for passage in candidate.passages), default=0)
             words = max((passage.words for passage in candidate.passages), default=0)
-            candidate.score = meaning + words + candidate.words + candidate.date
+            candidate.score = meaning + words + candidate.words + candidate.favour
         return sorted(notes.values(), key=lambda candidate: -candidate.score)
+
+
+def _favoured(scope: Scope, query: Query) -> dict[str, float]:
+    """What layers gain for being dated near a date in the query, or for being the note that it names."""
+    reading = scope.reading
+    dates = named_dates(query.text, reading.vault.calendar)
+    gains = {layer: DATE_WEIGHT * nearness for layer, nearness in scope.dated(dates).items()} if dates else {}
+    if note := note_identified(reading, query.text):
+        gains |= dict.fromkeys(scope.passing([note]), NAME_WEIGHT)
+    return gains
 
 
 def _meaning_gain(matches: list[Match]) -> Callable[[float], float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
@@ -16,6 +16,10 @@ from .words import fold
 
 # Up to this many notes, Lucene skips to their documents faster than we can filter all of its matches.
 SMALL_SCOPE = 200
+# From this many layers on, it is quicker to test what the indexes find than to hand them a list.
+BROAD_SCOPE = 1000
+# How many times deeper to look in a broad scope, in turn, before listing it after all.
+WIDENINGS = (2, 12)
 
 
 class Match(Struct, gc=False):
@@ -27,20 +31,33 @@ class Match(Struct, gc=False):
     unembedded: bool = False
 
 
+class Matches(NamedTuple):
+    """What the three indexes found, each best first: chunks by meaning, and chunks and layers by their words."""
+
+    near: list[Match]
+    chunks: list[Match]
+    layers: list[Match]
+
+
 class Scope(Struct, frozen=True):
-    """Some notes, or with `notes` None all of them. Across all time, `layers` says which of their versions count."""
+    """Some notes, or with `notes` None all of them. Across all time, `layers` says which of their versions count.
+
+    A `broad` scope is filtered but not listed: its queries see every note, and what they find is tested afterwards.
+    """
 
     reading: Reading
     all_time: bool
     notes: list[str] | None = None
     layers: list[str] | None = None
+    broad: bool = False
 
     @classmethod
     def of(cls, reading: Reading, query: Query, all_time: bool) -> "Scope":
         """What passes the filters and holds the query's quoted phrases."""
         scope = cls(reading, all_time)
         if reading.filtered:
-            scope = scope.narrowed(reading.select(all_time=all_time)[1])
+            count, layers = reading.select(all_time=all_time, stop_at=BROAD_SCOPE)
+            scope = scope.narrowed(layers) if count < BROAD_SCOPE else cls(reading, all_time, broad=True)
         if query.phrases and not scope.empty:
             needles = [f" {phrase} " for phrase in query.phrases]
             holding = scope._containing(needles, len(needles), "words", query.lucene_for_phrases())
@@ -54,26 +71,28 @@ class Scope(Struct, frozen=True):
         return self.notes == []
 
     def narrowed(self, layers: Iterable[str]) -> "Scope":
-        """Only these layers, which are some of its own."""
-        layers = list(layers)
+        """Only these layers, which its own queries found."""
+        layers = self._own(layers)
         notes = list(dict.fromkeys(map(note_of, layers)))
         return Scope(self.reading, self.all_time, notes, layers if self.all_time else None)
 
-    def by_meaning(self, vector: Sequence[float], depth: int) -> list[Match]:
-        return _matches(self._ask("by_meaning", vector=vector, depth=depth)[0]["chunks"])
-
-    def by_words(self, query: Query, depth: int) -> tuple[list[Match], list[Match]]:
-        """The best `depth` chunks, and half as many layers."""
-        if not query.terms:
-            return [], self._by_reading(query.text)[: depth // 2]
-        parts = query.lucene()
-        if self.notes and len(self.notes) <= SMALL_SCOPE:
-            parts = [f"+{part} +note_id:({' '.join(self.notes)})^0" for part in parts]
-        rows = [self._ask("by_words", lucene=part, depth=depth)[0] for part in parts]
-        return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
+    def look(self, query: Query | None, vector: Sequence[float] | None, depth: int) -> Matches:
+        """The best `depth` chunks for the vector and for the query's words, and half as many layers."""
+        if not self.broad:
+            return self._look(query, vector, depth)
+        for times in WIDENINGS:
+            found = self._look(query, vector, depth * times)
+            layers = self.passing({*(m.note for m in (*found.near, *found.chunks)), *(m.id for m in found.layers)})
+            passing = {*layers, *map(note_of, layers)}
+            near, chunks = ([m for m in some if m.note in passing][:depth] for some in (found.near, found.chunks))
+            kept = Matches(near, chunks, [m for m in found.layers if m.id in passing][: depth // 2])
+            cuts = zip(found, kept, (depth, depth, depth // 2), strict=True)
+            if all(len(left) == cut or len(seen) < cut * times for seen, left, cut in cuts):
+                return kept
+        return self._listed().look(query, vector, depth)
 
     def pending(self) -> int:
-        return int(self._ask("pending")[0]["pending"]) if self.reading.vault.pending else 0
+        return int(self._listed()._ask("pending")[0]["pending"]) if self.reading.vault.pending else 0
 
     def dated(self, dates: list[NamedDate]) -> dict[str, float]:
         """The layers dated near any of the dates, and how near."""
@@ -81,15 +100,43 @@ class Scope(Struct, frozen=True):
         years = None if any(named.every_year for named in dates) else list({day.year for day in days})
         [row] = self._ask("dated", months=list({day.month for day in days}), years=years)
         near = {id: max(named.nearness(date.fromisoformat(day)) for named in dates) for id, day in row["layers"]}
-        return {id: nearness for id, nearness in near.items() if nearness}
+        return {id: near[id] for id in self._own(id for id in near if near[id])}
 
     def grouped(self, kind: str) -> dict[str, list[str]]:
         """The slugs of the projects, or episodes, of each layer that has one."""
         return dict(self._ask("grouped", property="episodes" if kind == "episode" else kind)[0]["layers"])
 
-    def versions(self, chunks: list[str]) -> dict[str, str]:
-        """The last layer in scope that held each chunk."""
-        return {row["id"]: row["layer"] for row in self._ask("versions", chunks=chunks)}
+    def sources(self, chunks: list[Match]) -> dict[str, str]:
+        """Each chunk's note or, across all time, the last layer in scope that held it."""
+        if not self.all_time:
+            return {match.id: match.note for match in chunks}
+        scope = self.narrowed({match.note for match in chunks}) if self.broad else self
+        return {row["id"]: row["layer"] for row in scope._ask("versions", chunks=[match.id for match in chunks])}
+
+    def passing(self, ids: Iterable[str]) -> list[str]:
+        """Of some layers, or of some notes' layers, those that pass the filters."""
+        return self.reading.select(all_time=self.all_time, among=list(ids))[1]
+
+    def _own(self, found: Iterable[str]) -> list[str]:
+        return self.passing(found) if self.broad else list(found)
+
+    def _listed(self) -> "Scope":
+        if not self.broad:
+            return self
+        return Scope(self.reading, self.all_time).narrowed(self.reading.select(all_time=self.all_time)[1])
+
+    def _look(self, query: Query | None, vector: Sequence[float] | None, depth: int) -> Matches:
+        near = [] if vector is None else _matches(self._ask("by_meaning", vector=vector, depth=depth)[0]["chunks"])
+        return Matches(near, *(self._by_words(query, depth) if query else ([], [])))
+
+    def _by_words(self, query: Query, depth: int) -> tuple[list[Match], list[Match]]:
+        if not query.terms:
+            return [], self._by_reading(query.text)[: depth // 2]
+        parts = query.lucene()
+        if self.notes and len(self.notes) <= SMALL_SCOPE:
+            parts = [f"+{part} +note_id:({' '.join(self.notes)})^0" for part in parts]
+        rows = [self._ask("by_words", lucene=part, depth=depth)[0] for part in parts]
+        return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
 
     def _by_reading(self, text: str) -> list[Match]:
         """The index holds no stop words and no punctuation, so a query of nothing else reads the layers through."""

@@ -16,9 +16,8 @@ from .classpath import classpath
 from .configure import configure
 from .files import DamagedStoreError, ServerFiles
 from .jars import discard_damaged, fetch_jars
-from .jvm import run_neo4j, startup_cache, wait_for_neo4j
+from .jvm import detach, run_neo4j, startup_cache, wait_for_neo4j
 from .locks import is_locked
-from .processes import detach
 
 TASK = "Starting Neo4j"
 ATTEMPTS = 3

@@ -1,34 +1,12 @@
-"""Processes that outlive the command that starts them. Each holds a lock on its pid file for as long as it lives."""
+"""Finding and ending the JVM and its keeper. Each holds a lock on its pid file for as long as it lives."""
 
 import os
 import signal
-import subprocess
-import threading
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from .locks import is_locked, lock
-
-
-def detach(command: Sequence[str | Path], pid_file: Path, log: Path, env: dict[str, str]) -> subprocess.Popen[bytes]:
-    """Start a process that outlives this one, shares no stream with it, and holds the lock on its pid file."""
-    with lock(pid_file) as held, log.open("ab") as output:
-        held.truncate(0)
-        # The process writes its own id, so there is no instant at which killing us would leave it nameless.
-        process = subprocess.Popen(
-            ["/bin/sh", "-c", 'echo $$ >&0 && exec "$@"', "sh", *command],
-            stdin=held,
-            stdout=output,
-            stderr=output,
-            cwd=pid_file.parent,
-            env=env,
-            umask=0o077,
-            start_new_session=True,
-        )
-    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie behind a long-lived caller
-    return process
+from .locks import is_locked
 
 
 def holder(pid_file: Path) -> int | None:

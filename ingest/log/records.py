@@ -58,6 +58,8 @@ class Rewording(Record, tag="rewording", frozen=True, kw_only=True):
 
     note: NoteId
     text: str
+    vector: list[float] | None = None
+    vector_model: str | None = None
 
 
 class Credit(Record, tag="credit", frozen=True, kw_only=True):

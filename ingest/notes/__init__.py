@@ -1,6 +1,7 @@
 """Reading and editing the text of one note. Nothing here touches a file or the graph."""
 
 from .edit import edit_header, read_value
+from .header import body_of
 from .limits import MAX_NOTE_BYTES, Unreadable
 from .note import Flaw, Group, Link, Note, When
 from .reader import decode, identity, parse
@@ -14,6 +15,7 @@ __all__ = [
     "Note",
     "Unreadable",
     "When",
+    "body_of",
     "decode",
     "edit_header",
     "identity",

@@ -58,6 +58,11 @@ def find_header(text: str) -> Header | None:
     return Header(source, toml, start, text.count("\n", 0, start) + 1, closing.end())
 
 
+def body_of(text: str) -> str:
+    header = find_header(text)
+    return text[header.end :] if header else text
+
+
 def _has_fields(source: str, key: re.Pattern[str]) -> bool:
     """Whether this is meant as fields. It need not parse: a header may have a bad line, and prose a colon."""
     if (source[:1].islower() and key.match(source)) or source.startswith(("{\n", '{"')):

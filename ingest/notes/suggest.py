@@ -12,7 +12,6 @@ from .links import named_by
 from .roles import roles_for
 from .values import Field, Written
 
-_MIN_NOTES = 3
 _MIN_SHARE = 0.6
 # That a field names notes does not say which way the cause runs: `author`, `related` and `next` name them too.
 _MEANINGS: dict[Role, re.Pattern[str]] = {
@@ -40,7 +39,7 @@ def suggest_fields(
                 hits[role, key].append(any(names_a_note(target) for targets in named for target in targets))
     found: dict[Role, list[str]] = {}
     for (role, key), notes in sorted(hits.items()):
-        if sum(notes) >= max(_MIN_NOTES, _MIN_SHARE * len(notes)):
+        if sum(notes) >= _MIN_SHARE * len(notes):
             found.setdefault(role, [*settings.fields.get(role, ())]).append(key)
     lines = [f"{role} = {json.dumps(keys, ensure_ascii=False)}" for role, keys in found.items()]
     return "\n".join(["[fields]", *lines]) if lines else None

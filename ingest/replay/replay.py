@@ -90,8 +90,7 @@ class Replay:
         if change.text is None:
             layer |= self._blank(note, pruned=not change.deletes)
         else:
-            layer |= self._describe(note, parsed) | {"vector": change.vector, "vector_model": change.vector_model}
-            self._chunk(note, parsed, change.vector if change.vector_model == self._header.model else None)
+            layer |= self._describe(note, parsed, change)
         batch.layers.begin(layer["id"], note.since, layer)
         batch.deleted[note.id] = change.deletes
         if change.deletes:
@@ -101,8 +100,7 @@ class Replay:
         note = self._touch(self._ledger.notes[rewording.note])
         parsed = parse(note.path, rewording.text, self._header.settings)
         self._rename(note, note.path, parsed.aliases, digest(rewording.text))
-        self._batch.rewordings.append(self._describe(note, parsed))
-        self._chunk(note, parsed, None)
+        self._batch.rewordings.append(self._describe(note, parsed, rewording))
 
     def _credit(self, credit: Credit) -> None:
         note = self._touch(self._ledger.notes[credit.note])
@@ -124,7 +122,7 @@ class Replay:
             note.past_names = tuple(key for key in dict.fromkeys([*note.past_names, *before]) if key not in note.names)
             self._shifted_names.update(note.names)
 
-    def _describe(self, note: Known, parsed: Note) -> Row:
+    def _describe(self, note: Known, parsed: Note, entry: Change | Rewording) -> Row:
         """Take in what a text says. Returns the properties of its layer."""
         note.title, note.key, note.links, note.flaws = parsed.title, identity(parsed.header), parsed.links, parsed.flaws
         note.groups = tuple(self._group(group.kind, group.slug, group.name) for group in parsed.groups)
@@ -132,7 +130,10 @@ class Replay:
         shared = shared_properties(note.path, parsed, note.first_day, self._zone)
         self._store_note(note, shared)
         self._batch.text_size += len(parsed.header) + len(parsed.body)
-        return self._layer_identity(note) | shared | layer_properties(parsed)
+        self._chunk(note, parsed, entry.vector if entry.vector_model == self._header.model else None)
+        note.vector_layer = note.number if entry.vector else 0
+        own = {"vector": entry.vector, "vector_model": entry.vector_model}
+        return self._layer_identity(note) | shared | layer_properties(parsed) | own
 
     def _blank(self, note: Known, *, pruned: bool) -> Row:
         """A deletion, or the stub of a pruned layer: no text, so no chunks, groups or links."""

@@ -17,6 +17,7 @@ def reasons(notes, name):
 def test_commits_become_layers_and_can_be_asked_about(notes):
     first = notes.commit({"a.md": "one", "x.txt": "not a note"}, "2024-01-01", "Begin")
     notes.git("tag", "v1")
+    notes.git("tag", "2030.1")
     bare = notes.commit({"x.txt": "still not"}, "2024-01-15")
     notes.commit({"a.md": "two"}, "2024-02-01", "Revise")
     notes.index({"a.md": "three"}, reason="By hand")
@@ -27,6 +28,7 @@ def test_commits_become_layers_and_can_be_asked_about(notes):
         *["one"] * 4,
         "two",
     ]
+    assert notes.graph.get_note("a", as_of="2030.1").text == "one"
     assert notes.index().layers == 0
     with pytest.raises(NotFoundError, match="never recorded"):
         notes.graph.get_note("a", as_of=notes.commit({}))

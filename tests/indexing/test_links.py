@@ -64,3 +64,11 @@ def test_a_name_that_a_note_has_lost_still_works_in_the_past(notes):
     notes.index({"0015-dns.md": None, "dns.md": note("Text\nthat\nstays", aliases="new")}, "2025-02-01")
     notes.index({"dns.md": None})
     assert [notes.graph.get_note(name, as_of="2025-01").path for name in ("old", "15", "new")] == ["0015-dns.md"] * 3
+
+
+def test_an_unread_causal_field_is_pointed_out_when_notes_bring_it(notes):
+    assert notes.index({"eip-1559.md": "Fees."}).notices == []
+    [advice] = notes.index({"eip-4844.md": note(requires=1559)}).notices
+    assert "backstory.toml" in advice
+    assert "read again" in notes.index({"backstory.toml": advice.partition("\n")[2]}).notices[0]
+    assert [cause.path for cause in notes.graph.why("4844").notes] == ["eip-1559.md"]

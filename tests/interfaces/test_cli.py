@@ -108,7 +108,8 @@ def test_a_closed_pipe_is_quiet(notes):
 def test_an_answer_says_when_its_file_has_changed(notes, cli):
     notes.index({"a.md": "one", "b.md": "same"})
     notes.put({"a.md": "two", "b.md": "same"})
-    assert cli("list-notes", cwd=notes.folder).err == "Changed since the last index: a.md; run `backstory index`.\n"
+    for words in (["list-notes"], ["history", "a"]):
+        assert cli(*words, cwd=notes.folder).err == "Changed since the last index: a.md; run `backstory index`.\n"
 
 
 def test_check_fails_on_errors_and_strictly_on_warnings(notes, cli):
@@ -139,6 +140,8 @@ def test_help_and_completion_load_no_heavy_library(cli):
     assert not {"neo4j", "numpy", "rich", "mcp", "yaml"} & set(loaded)
     asked = {"_BACKSTORY_COMPLETE": "bash_complete", "COMP_WORDS": "backstory why --as", "COMP_CWORD": "2"}
     assert cli(env=asked).out == "plain,--as-of\n"
+    assert cli(env=asked | {"COMP_WORDS": "backstory why pro"}).out == "file,pro\n"
+    assert cli(env=asked | {"COMP_WORDS": "backstory cypher --named rev", "COMP_CWORD": "3"}).out == "plain,reversals\n"
 
 
 def test_the_commands_that_change_a_vault(notes, cli, tmp_path):

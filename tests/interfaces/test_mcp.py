@@ -35,6 +35,9 @@ def test_an_agent_asks_why_writes_and_finds(notes):
         assert written["layer"] == 1
         assert (await call("search", query="sea mammals"))["results"][0]["path"] == "c.md"
         assert "at layer 1" in await call("write", path="c.md", text="No.", if_layer=0)
+        assert "unknown field `minor`" in await call("write", path="c.md", text="No.", minor=True)
+        assert "try a later `as_of`" in await call("get_note", note="c", as_of="2025-01")
+        assert "`history c` lists" in await call("get_note", note="c@9")
 
         big = await call("get_note", note="big")
         assert (big["truncated"], len(json.dumps(big)) < MAX_BYTES * 1.05) == (True, True)

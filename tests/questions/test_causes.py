@@ -45,6 +45,13 @@ def test_then_shows_the_causes_as_they_read(demo):
     assert told == [(1, False), (1, True)]
 
 
+def test_a_cause_that_comes_back_does_not_move_then(notes):
+    notes.index({"a.md": "Premise.", "b.md": "Other.", "e.md": note(follows="[a, b]")}, "2025-03-01")
+    notes.index({"a.md": "Premise, rewritten.", "b.md": None}, "2025-04-01")
+    notes.index({"b.md": "Other."}, "2025-05-01")
+    assert [step.changed_since for step in notes.graph.why("e", then=True).notes] == [True, False]
+
+
 def test_path_runs_either_way_cause_first(demo):
     expected = ["carrier-survey", "traffic-forecast", "use-redis", "use-kafka"]
     assert stems(demo.graph.path("use-kafka", "carrier-survey").notes) == expected

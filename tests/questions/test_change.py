@@ -57,6 +57,7 @@ def test_changes_are_net_and_field_changes_are_each(notes):
         ["moved.md"],
         ["drop.md"],
     ]
+    assert (year.renamed[0].was, str(year.renamed[0].at.date())) == ("move.md", "2025-06-01")
     assert paths(notes.graph.changes(from_="2025", where="status=draft").deleted) == ["drop.md"]
     final = notes.graph.changes(from_="2025", to="2025", field="status", where="status=final").changes
     assert [(change.path, change.from_, change.to) for change in final] == [

@@ -101,10 +101,19 @@ def test_a_bad_filter_is_a_usage_error(demo, filters):
         demo.graph.list_notes(**filters)
 
 
-def test_an_unknown_name_suggests_the_nearest(demo):
-    assert demo.graph.list_notes(project="trackin").notices == [
-        "There is no project 'trackin'. Nearest: tracking, billing."
-    ]
+@pytest.mark.parametrize(
+    ("filters", "said"),
+    [
+        ({"project": "trackin"}, "There is no project 'trackin'. Nearest: tracking, billing."),
+        ({"folder": "idea/x"}, "There is no folder 'idea/x/'. Nearest: projects/"),
+        ({"where": "stauts=x"}, "No note has a field 'stauts'"),
+        ({"where": "confidence>1"}, "The commonest values of confidence are '0.8'"),
+        ({"offset": 99}, "--offset 99 is past the last of "),
+    ],
+)
+def test_an_empty_list_says_why(demo, filters, said):
+    [notice] = demo.graph.list_notes(**filters).notices
+    assert said in notice
 
 
 @given(st.text(st.sampled_from("ab1 =<>!~'\"-.e9") | st.characters(), max_size=30))

@@ -5,7 +5,7 @@ import pytest
 from support import note, paths
 
 from backstory.graph.errors import ModelError, UsageError
-from backstory.graph.search import best_passages
+from backstory.graph.search import best_passages, ranking, scope
 
 MODES = ["hybrid", "semantic", "keyword"]
 FILLER = "The harbour master counts the boats each evening. " * 15 + "\n\n"
@@ -98,6 +98,40 @@ def test_filters_apply_before_the_cut(notes, crowd):
         assert sorted(found(notes, "kafka outage", mode=mode, project="small")) == ["0.md", "1.md", "2.md"]
         assert len(found(notes, "kafka lunch", mode=mode, project="big", limit=220)) == 220
         assert len(found(notes, "kafka", mode=mode, limit=None)) == crowd + 3
+
+
+def test_a_broad_filter_finds_what_a_list_of_its_notes_would(notes, monkeypatch):
+    def files(state):
+        return {
+            f"{n}.md": note(f"Kafka {state} {'report ' * n}", n=n, project=f"p{n % 3}", date=f"2024-{n % 12 + 1}")
+            for n in range(40)
+        }
+
+    notes.index(files("trial"), "2025-01-01")
+    notes.index(files("outage") | {"3.md": None}, "2025-02-01", embed=True)
+    asks = [
+        {"query": query, "where": where, "limit": 3, **more}
+        for query in ("kafka report", "outage in May 2024", '"kafka trial"', "35")
+        for where in ("n>1", "n>30", "n<6")
+        for more in ({}, {"as_of": "2025-01"}, {"all_time": True, "level": "chunk"}, {"level": "project"})
+    ]
+    monkeypatch.setattr(ranking, "DEPTH", 2)
+    listed = [notes.graph.search(**ask).results for ask in asks]
+    monkeypatch.setattr(scope, "BROAD_SCOPE", 2)
+    monkeypatch.setattr(scope, "WIDENINGS", (2, 3))
+    assert [notes.graph.search(**ask).results for ask in asks] == listed
+    assert sum(map(bool, listed)) > len(asks) / 2
+
+
+def test_a_query_that_is_a_notes_number_puts_it_first(notes):
+    citing = {f"{n}.md": note("ADR 15 says so; see ADR-15.", title="After ADR 15", tags="new") for n in (20, 21)}
+    notes.index(citing | {"0015-dns.md": "# 15. DNS"}, embed=True)
+    for query in ("ADR-15", "adr 15", "0015-dns.md"):
+        assert found(notes, query)[0] == found(notes, query, mode="keyword")[0] == "0015-dns.md"
+        assert "0015-dns.md" not in found(notes, query, tag="new")
+    assert notes.graph.why("ADR-15").matched_by == "name"
+    assert notes.graph.search("adr", limit=2).notices == ["Showing the best 2; --all lifts the limit."]
+    assert notes.graph.search("adr", limit=3).notices == []
 
 
 def test_one_long_note_does_not_crowd_out_the_rest(notes):

@@ -105,6 +105,33 @@ def test_the_callers_own_vectors(notes):
         notes.vault.write("a.md", "Up.", vector=[1, 0])
 
 
+def test_the_callers_vector_stays_until_the_body_is_rewritten(notes):
+    notes.index(model="none")
+    notes.vault.write("a.md", "North.", vector=[1, 0, 0])
+    notes.commit({"a.md": None, "b.md": (notes.folder / "a.md").read_text()})
+    notes.commit({"b.md": None, "c.md": (notes.folder / "b.md").read_text()})
+    notes.index()
+    notes.vault.write("c.md", set={"status": "done"})
+    notes.vault.write("c.md", "North!", minor=True)
+    notes.index({"c.md": None})
+    notes.vault.restore("c")
+    notes.vault.write("c.md", "South.")
+    notes.vault.restore("c@1")
+    for _ in ("as written", "as rebuilt"):
+        layers = notes.graph.history("c", embeddings=True).layers[::-1]
+        assert [layer.number for layer in layers if layer.embedding != [1, 0, 0]] == [5, 7]
+        assert paths(notes.graph.search(vector=[1, 0, 0]).results) == ["c.md"]
+        notes.index(rebuild=True)
+
+
+def test_a_write_says_what_its_author_may_not_expect(notes):
+    assert notes.vault.write("user/prefs.md", "Tabs.").notices == []
+    assert "no layer was added" in notes.vault.write("user/prefs.md", "Tabs.").notices[0]
+    assert "to change user/prefs.md" in notes.vault.write("prefs", "Spaces.", append=True).notices[0]
+    [problem] = notes.vault.write("plan.md", "Use spaces.", set={"follows": "nosuch"}).notices
+    assert problem == "plan.md:2: `follows` names 'nosuch', but no note is called that."
+
+
 def test_a_layers_embedding_is_otherwise_the_mean_of_its_chunks(notes):
     notes.vault.write("a.md", "The harbour silts up.")
     [layer] = notes.graph.history("a", embeddings=True).layers
@@ -137,7 +164,7 @@ def test_a_summary_cites_its_notes_and_stands_in_for_them(notes):
     assert summary.body.splitlines() == [
         f"- 2025-01-0{n + 1}: {text} ([n {n}](/n%20{n}.md))" for n, text in enumerate(sentences)
     ]
-    assert (summary.links, summary.frontmatter["summarizes_range"]) == (["n 0.md", "n 1.md"], "2025-01-01/2025-01-02")
+    assert (summary.links, summary.frontmatter["summarizes_range"]) == (["n 0.md", "n 1.md"], "2025-01-01/2025-01-31")
     assert paths(notes.graph.context("harbour", budget=150).notes) == ["january.md"]
     notes.vault.summarize(out="state.md", snapshot=True)
     assert (paths(notes.graph.state().snapshots), notes.graph.state().notes) == (["state.md"], [])
