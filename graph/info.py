@@ -33,6 +33,8 @@ class VaultInfo(Struct, kw_only=True):
     pending: int | None = None
     """How many chunks had no vector when this was read. It is counted, not stored."""
     unfinished: bool = False
+    bulk: bool = False
+    """Whether the keyword indexes are put off until a large first load is in."""
     midway: bool = False
     """Whether a moment after `moment` is partly stored."""
     journal: str = ""

@@ -18,6 +18,8 @@ def layers_naming(reading: "Reading", names: list[str]) -> list[str]:
     either = "|".join(r"[^\p{L}\p{N}]+".join(words) for words in spellings)
     edge = r"[\p{L}\p{N}&&[^\p{IsHan}\p{IsHiragana}\p{IsKatakana}]]"  # these scripts put no space around a word
     [row] = reading.ask(
-        "read/mentions", phrases=f"words:({phrases})", pattern=f"(?isu).*?(?<!{edge})({either})(?!{edge}).*"
+        "read/mentions",
+        phrases=None if reading.vault.bulk else f"words:({phrases})",
+        pattern=f"(?isu).*?(?<!{edge})({either})(?!{edge}).*",
     )
     return list(row["ids"])

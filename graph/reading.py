@@ -32,7 +32,7 @@ class Reading:
         self.now = vault.moment or DAWN
         self.moment = self.now
         self.as_of: datetime | None = None
-        if vault.unfinished:
+        if vault.unfinished or vault.bulk:
             self.notice("Indexing is unfinished, so recent changes may be missing; `backstory index` finishes it.")
         if (asked := filters.get("as_of")) is not None:
             self.rewind(self.instant(asked, "--as-of"))

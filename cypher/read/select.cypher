@@ -41,8 +41,26 @@ CALL () {
   ELSE
     MATCH (layer:Layer WHERE layer.valid_to > $floor) RETURN layer
 }
-WITH layer
-WHERE ($among IS NOT NULL OR layer.valid_from <= $moment AND ($floor = $moment OR layer.change <> 'deleted'))
+// The CASE keeps the test of time for last: most layers pass it, and reading a property is most of a scan's cost.
+WITH layer WHERE CASE WHEN
+  all(test IN $where WHERE CASE test.op WHEN '' THEN layer[test.key] IS NOT NULL
+    // A list passes if any item does, and != is the denial of =.
+    ELSE test.op = '!=' XOR any(value IN [] + layer[test.key] WHERE CASE
+      WHEN test.op = '~' THEN toLower(toString(value)) CONTAINS test.text
+      WHEN value IS :: STRING AND test.op IN ['=', '!='] THEN toLower(value) = test.text
+      // Anything else is compared as [value, lowest, highest], in its own type.
+      ELSE any(it IN [CASE
+          WHEN value IS :: DATE THEN [value] + test.days
+          WHEN value IS :: ZONED DATETIME THEN [value] + test.instants
+          WHEN value IS :: INTEGER | FLOAT THEN [value, test.number, test.number]
+          WHEN value IS :: STRING AND test.number IS NOT NULL THEN [toFloatOrNull(value), test.number, test.number]
+          ELSE [toLower(toString(value)), test.text, test.text] END]
+        WHERE coalesce(CASE test.op
+          WHEN '<' THEN it[0] < it[1]
+          WHEN '<=' THEN it[0] <= it[2]
+          WHEN '>' THEN it[0] > it[2]
+          WHEN '>=' THEN it[0] >= it[1]
+          ELSE it[1] <= it[0] <= it[2] END, false)) END) END)
   AND all(keys IN $groups WHERE
     any(key IN keys WHERE key IN layer.groups) OR keys[0] STARTS WITH 'entity:' AND layer.id IN $mentioned)
   AND (size($folders) = 0 OR any(folder IN $folders WHERE layer.path STARTS WITH folder))
@@ -57,22 +75,7 @@ WHERE ($among IS NOT NULL OR layer.valid_from <= $moment AND ($floor = $moment O
     WHEN $summaries AND layer.range_start IS NOT NULL THEN layer.range_start <= $until.day
     WHEN $until.instant IS NULL THEN layer.day <= $until.day
     ELSE layer.date <= $until.instant END)
-  AND all(test IN $where WHERE layer[test.key] IS NOT NULL AND (test.op = '' OR (
-    // A list passes if any item does, and != is the denial of =. Each item becomes [value, lowest, highest].
-    test.op = '!=' XOR any(it IN [value IN [] + layer[test.key] | CASE
-        WHEN test.op = '~' THEN [toLower(toString(value)), test.text]
-        WHEN value IS :: DATE THEN [value] + test.days
-        WHEN value IS :: ZONED DATETIME THEN [value] + test.instants
-        WHEN value IS :: INTEGER | FLOAT THEN [value, test.number, test.number]
-        WHEN test.number IS NOT NULL AND NOT test.op IN ['=', '!='] THEN [toFloatOrNull(value), test.number, test.number]
-        ELSE [toLower(toString(value)), test.text, test.text] END]
-      WHERE coalesce(CASE test.op
-        WHEN '~' THEN it[0] CONTAINS it[1]
-        WHEN '<' THEN it[0] < it[1]
-        WHEN '<=' THEN it[0] <= it[2]
-        WHEN '>' THEN it[0] > it[2]
-        WHEN '>=' THEN it[0] >= it[1]
-        ELSE it[1] <= it[0] <= it[2] END, false)))))
+THEN $among IS NOT NULL OR layer.valid_from <= $moment AND ($floor = $moment OR layer.change <> 'deleted') END
 LIMIT coalesce($stop_at, 1000000000)
 WITH layer, CASE WHEN $order STARTS WITH 'date' THEN layer.date END AS date
 ORDER BY date IS NULL,

@@ -1,5 +1,5 @@
-// What to embed, for those of some chunks that still wait.
+// What to embed, for those of some chunks that still wait, each as [element id, key, title, heading, text].
 // $ids: their element ids
 UNWIND $ids AS id
 MATCH (chunk:Unembedded) WHERE elementId(chunk) = id
-RETURN id, chunk.key AS key, chunk.title AS title, chunk.heading AS heading, chunk.text AS text
+RETURN collect([id, chunk.key, chunk.title, chunk.heading, chunk.text]) AS chunks

@@ -1,6 +1,7 @@
 """The part of the graph that a search looks in, and the ways to look."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -18,8 +19,8 @@ from .words import fold
 SMALL_SCOPE = 200
 # From this many layers on, it is quicker to test what the indexes find than to hand them a list.
 BROAD_SCOPE = 1000
-# How many times deeper to look in a broad scope, in turn, before listing it after all.
-WIDENINGS = (2, 12)
+# A broad scope is searched this many times deeper than is wanted, up to the point where listing it is quicker.
+LEAST_WIDENING, MOST_WIDENING = 2, 10
 
 
 class Match(Struct, gc=False):
@@ -60,7 +61,8 @@ class Scope(Struct, frozen=True):
             scope = scope.narrowed(layers) if count < BROAD_SCOPE else cls(reading, all_time, broad=True)
         if query.phrases and not scope.empty:
             needles = [f" {phrase} " for phrase in query.phrases]
-            holding = scope._containing(needles, len(needles), "words", query.lucene_for_phrases())
+            lucene = None if reading.vault.bulk else query.lucene_for_phrases()
+            holding = scope._containing(needles, len(needles), "words", lucene)
             scope = scope.narrowed(match.id for match in holding)
             if scope.empty:
                 reading.notice("No note has the quoted words in that order; try without the quotes.")
@@ -80,15 +82,17 @@ class Scope(Struct, frozen=True):
         """The best `depth` chunks for the vector and for the query's words, and half as many layers."""
         if not self.broad:
             return self._look(query, vector, depth)
-        for times in WIDENINGS:
-            found = self._look(query, vector, depth * times)
-            layers = self.passing({*(m.note for m in (*found.near, *found.chunks)), *(m.id for m in found.layers)})
-            passing = {*layers, *map(note_of, layers)}
-            near, chunks = ([m for m in some if m.note in passing][:depth] for some in (found.near, found.chunks))
-            kept = Matches(near, chunks, [m for m in found.layers if m.id in passing][: depth // 2])
-            cuts = zip(found, kept, (depth, depth, depth // 2), strict=True)
-            if all(len(left) == cut or len(seen) < cut * times for seen, left, cut in cuts):
-                return kept
+        deeper = depth * LEAST_WIDENING
+        while deeper <= depth * MOST_WIDENING:
+            found = self._look(query, vector, deeper)
+            kept = self._sifted(found)
+            # Of the lists that were cut, the one that lost most says how deep to go.
+            share = min(
+                (len(kept[at]) / cut for at, cut in enumerate(_cuts(deeper)) if len(found[at]) == cut), default=1
+            )
+            if share * deeper >= depth:
+                return Matches(*(matches[:cut] for matches, cut in zip(kept, _cuts(depth), strict=True)))
+            deeper = int(depth * LEAST_WIDENING / max(share, 1 / deeper))
         return self._listed().look(query, vector, depth)
 
     def pending(self) -> int:
@@ -117,6 +121,12 @@ class Scope(Struct, frozen=True):
         """Of some layers, or of some notes' layers, those that pass the filters."""
         return self.reading.select(all_time=self.all_time, among=list(ids))[1]
 
+    def _sifted(self, found: Matches) -> Matches:
+        layers = self.passing({*(m.note for m in (*found.near, *found.chunks)), *(m.id for m in found.layers)})
+        passing = {*layers, *map(note_of, layers)}
+        near, chunks = ([match for match in some if match.note in passing] for some in (found.near, found.chunks))
+        return Matches(near, chunks, [match for match in found.layers if match.id in passing])
+
     def _own(self, found: Iterable[str]) -> list[str]:
         return self.passing(found) if self.broad else list(found)
 
@@ -126,11 +136,19 @@ class Scope(Struct, frozen=True):
         return Scope(self.reading, self.all_time).narrowed(self.reading.select(all_time=self.all_time)[1])
 
     def _look(self, query: Query | None, vector: Sequence[float] | None, depth: int) -> Matches:
-        near = [] if vector is None else _matches(self._ask("by_meaning", vector=vector, depth=depth)[0]["chunks"])
-        return Matches(near, *(self._by_words(query, depth) if query else ([], [])))
+        if vector is None or query is None:
+            return Matches(self._by_meaning(vector, depth), *self._by_words(query, depth))
+        with ThreadPoolExecutor(1) as pool:  # the server runs the two side by side
+            words = pool.submit(self._by_words, query, depth)
+            return Matches(self._by_meaning(vector, depth), *words.result())
 
-    def _by_words(self, query: Query, depth: int) -> tuple[list[Match], list[Match]]:
-        if not query.terms:
+    def _by_meaning(self, vector: Sequence[float] | None, depth: int) -> list[Match]:
+        return [] if vector is None else _matches(self._ask("by_meaning", vector=vector, depth=depth)[0]["chunks"])
+
+    def _by_words(self, query: Query | None, depth: int) -> tuple[list[Match], list[Match]]:
+        if query is None:
+            return [], []
+        if not query.terms or self.reading.vault.bulk:
             return [], self._by_reading(query.text)[: depth // 2]
         parts = query.lucene()
         if self.notes and len(self.notes) <= SMALL_SCOPE:
@@ -139,7 +157,7 @@ class Scope(Struct, frozen=True):
         return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
 
     def _by_reading(self, text: str) -> list[Match]:
-        """The index holds no stop words and no punctuation, so a query of nothing else reads the layers through."""
+        """Reads the layers through: for stop words and punctuation, which no index holds, or while there is none."""
         if words := fold(text):
             return self._containing(list({f" {needle} " for needle in (words, *words.split())}), 1, "words")
         return self._containing([text.strip()], 1, "body") if text.strip() else []
@@ -153,6 +171,10 @@ class Scope(Struct, frozen=True):
         name = f"search/{name}"
         own = {"notes": self.notes, "layers": self.layers, "floor": DAWN if self.all_time else self.reading.moment}
         return self.reading.ask(name, **{key: own[key] for key in own.keys() & load(name).parameters}, **parameters)
+
+
+def _cuts(depth: int) -> tuple[int, int, int]:
+    return depth, depth, depth // 2
 
 
 def _matches(rows: list[list[Any]]) -> list[Match]:

@@ -38,6 +38,10 @@ OPTIONS = (
     "-XX:Tier4BackEdgeThreshold=200000",
     "-XX:MaxInlineLevel=6",
     "-XX:FreqInlineSize=100",
+    # Compiling all that the start-up cache saw run would delay the first answer, and speeds no later one.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-AOTReplayTraining",
+    "-XX:+UseTransparentHugePages",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
 )
@@ -83,6 +87,8 @@ def wait_for_neo4j(files: ServerFiles, ports: Ports, process: subprocess.Popen[b
     from neo4j import GraphDatabase
     from neo4j.exceptions import DriverError, Neo4jError
 
+    from ..connection import statement
+
     def reaches(words: bytes) -> bool:
         while not files.has_said(words):
             if process.returncode is not None or files.store_failed():
@@ -95,10 +101,12 @@ def wait_for_neo4j(files: ServerFiles, ports: Ports, process: subprocess.Popen[b
     address = files.address(ports)
     try:
         with (
-            GraphDatabase.driver(address.uri, auth=(address.user, address.password)) as driver,
+            GraphDatabase.driver(
+                address.uri, auth=(address.user, address.password), notifications_min_severity="OFF"
+            ) as driver,
             driver.session(database=address.database) as session,
         ):
-            session.run(load("server/ping").text).consume()
+            session.run(statement(load("vault/info").text)).consume()  # any would do, but every question plans this
     except (DriverError, Neo4jError) as error:
         with files.output.open("a") as output:
             output.write(f"The first query failed: {error}\n")

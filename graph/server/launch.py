@@ -28,7 +28,7 @@ MACHINE_FAULTS = re.compile(
     "No space left|Disk quota exceeded|File too large|Read-only file system|Permission denied|AccessDeniedException"
     "|Too many open files|OutOfMemoryError|FileLockException"
 )
-REHEARSAL = (sys.executable, "-P", "-m", f"{__package__}.rehearsal")
+REHEARSAL = (sys.executable, "-P", "-m", "backstory.ingest.rehearsal")
 
 
 def launch(files: ServerFiles, progress: Progress) -> Address:

@@ -12,8 +12,9 @@ from .ledger import EdgeKey
 
 K = TypeVar("K", bound=Hashable)
 
-MAX_TEXT = 4 << 20
-MAX_ROWS = 10_000
+# A transaction this small is garbage before the JVM has had to copy it.
+MAX_TEXT = 1 << 20
+MAX_ROWS = 2500
 
 
 class Spans(Generic[K]):

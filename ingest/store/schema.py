@@ -5,16 +5,27 @@ from collections.abc import Iterator
 from ...cypher import load
 from ...graph.connection import Connection
 
-_KEYWORD_INDEXES = ("chunk_words", "layer_words")
+KEYWORD_INDEXES = ("chunk_words", "layer_words")
 
 
 def ensure_schema(connection: Connection) -> None:
     """The keyword indexes are made last, so where they exist the rest does too."""
     [row] = connection.read("schema/names")
-    if not set(_KEYWORD_INDEXES) <= set(row["names"]):
-        for statement in [*_declared(), *(load(f"schema/{name}").text for name in _KEYWORD_INDEXES)]:
+    if not set(KEYWORD_INDEXES) <= set(row["names"]):
+        for statement in _declared():
             connection.execute(statement)
-        connection.read("schema/await")
+        ensure_keyword_indexes(connection)
+
+
+def ensure_keyword_indexes(connection: Connection) -> None:
+    for name in KEYWORD_INDEXES:
+        connection.execute(load(f"schema/{name}").text)
+    connection.read("schema/await")
+
+
+def drop_indexes(connection: Connection, *names: str) -> None:
+    for name in names:
+        connection.execute(load("schema/drop_index").text, name=name)
 
 
 def ensure_vector_index(connection: Connection, model: str, dimensions: int) -> None:

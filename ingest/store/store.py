@@ -22,9 +22,12 @@ from ..replay.batch import Batch
 from ..replay.ledger import Ledger
 from ..replay.replay import Replay
 from .background import Background
-from .schema import ensure_vector_index
+from .schema import KEYWORD_INDEXES, drop_indexes, ensure_keyword_indexes, ensure_vector_index
 from .vectors import Embedder
 from .writer import write
+
+# An empty graph with this much of a journal to take in is quicker to fill first, and index by keyword afterwards.
+BULK_BYTES = 1_000_000
 
 
 class Store:
@@ -96,22 +99,16 @@ class Store:
 
     def catch_up(self) -> Counter[str]:
         """Replay whatever the journal has that the graph does not."""
-        changes: Counter[str] = Counter()
         start, end = Position(self.info.frame, self.info.skip), self.journal.end
-        if start == end:
-            return changes
-        ledger, self._ledger = self.ledger, None  # it runs ahead of the graph, so a failure must not leave it cached
-        reader = self.journal.read(start)
-        report = partial(self.progress, "Building the graph")
-        with Background() as background:
-            for batch in Replay(ledger, self.header, midway=self.info.midway).batches(reader):
-                frame, skip = reader.position
-                batch.vault |= {"frame": frame, "skip": skip, "unfinished": reader.position != end}
-                background.run(partial(self._store, batch))
-                changes += batch.changes
-                report(reader.bytes_read - start.frame, end.frame - start.frame + 1)
-        report(1, 1)
-        self._ledger = self.token, ledger
+        if not self.info.moment and end.frame - start.frame > BULK_BYTES:
+            self.annotate(bulk=True, unfinished=True)
+            drop_indexes(self.connection, *KEYWORD_INDEXES)
+        changes = self._replay(start, end) if start != end else Counter()
+        if self.info.bulk:
+            self.progress("Indexing keywords", 0, None)
+            ensure_keyword_indexes(self.connection)
+            self.annotate(bulk=False)
+            self.progress("Indexing keywords", 1, 1)
         return changes
 
     def totals(self) -> Row:
@@ -140,7 +137,7 @@ class Store:
             unfinished=True,
         )
         self.connection.write("write/vault", values=structs.asdict(fresh))
-        self.connection.execute(load("schema/drop_vectors").text)
+        drop_indexes(self.connection, "chunk_vectors")
         self.connection.execute(load("write/wipe").text)
         self.info = read_info(self.connection) or fresh
         self.annotate(journal=header.journal)
@@ -148,6 +145,22 @@ class Store:
         if erase:
             self.embedder.retain(header.model)
         self.embedder.fill(self.info, compute=False)
+
+    def _replay(self, start: Position, end: Position) -> Counter[str]:
+        changes: Counter[str] = Counter()
+        ledger, self._ledger = self.ledger, None  # it runs ahead of the graph, so a failure must not leave it cached
+        reader = self.journal.read(start)
+        report = partial(self.progress, "Building the graph")
+        with Background() as background:
+            for batch in Replay(ledger, self.header, midway=self.info.midway).batches(reader):
+                frame, skip = reader.position
+                batch.vault |= {"frame": frame, "skip": skip, "unfinished": reader.position != end}
+                background.run(partial(self._store, batch))
+                changes += batch.changes
+                report(reader.bytes_read - start.frame, end.frame - start.frame + 1)
+        report(1, 1)
+        self._ledger = self.token, ledger
+        return changes
 
     def _store(self, batch: Batch) -> None:
         if (dimensions := batch.vault.pop("dimensions", None)) and not self.info.dimensions:

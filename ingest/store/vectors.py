@@ -1,12 +1,14 @@
 """The second phase of indexing: gives chunks their vectors. It can stop anywhere and resume."""
 
 import sqlite3
-from array import array
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from neo4j.vector import Vector
 
 from ...graph.connection import Connection
 from ...graph.digests import digest
@@ -18,7 +20,7 @@ from ..chunks import passage
 from .background import Background
 from .schema import ensure_vector_index
 
-PAGE = 512
+PAGE = 1024
 
 
 class _Waiting(NamedTuple):
@@ -73,7 +75,7 @@ class Embedder:
                         cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
                     vectors |= fresh
                     embedded += len(fresh)
-                rows = [(c.id, c.chunk_key, array("f", vectors[c.key]).tolist()) for c in chunks if c.key in vectors]
+                rows = [(c.id, c.chunk_key, _as_vector(vectors[c.key])) for c in chunks if c.key in vectors]
                 if rows and not info.dimensions:
                     info.dimensions = len(rows[0][2])
                     ensure_vector_index(self._connection, info.model, info.dimensions)
@@ -82,16 +84,18 @@ class Embedder:
         return embedded
 
     def _waiting(self, ids: list[str], model: str) -> list[_Waiting]:
-        rows = self._connection.read("vectors/texts", ids=ids)
-        texts = (passage(row["title"], row["heading"], row["text"]) for row in rows)
-        return [
-            _Waiting(row["id"], row["key"], text, digest(model, text)) for row, text in zip(rows, texts, strict=True)
-        ]
+        [row] = self._connection.read("vectors/texts", ids=ids)
+        return [_Waiting(id, key, text := passage(*piece), digest(model, text)) for id, key, *piece in row["chunks"]]
 
     def _open(self) -> sqlite3.Connection:
         cache = sqlite3.connect(self._cache, timeout=60)
         cache.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
         return cache
+
+
+def _as_vector(floats: bytes) -> Vector:
+    """The driver sends these as they are, where a list would cost an object for each number."""
+    return Vector.from_bytes(floats, "f32", byteorder=sys.byteorder)
 
 
 def _kept(cache: sqlite3.Connection, chunks: list[_Waiting]) -> Iterator[tuple[str, bytes]]:

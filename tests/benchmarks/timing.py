@@ -63,3 +63,7 @@ def table(title, *columns):
     """Prints Markdown, a row at a time. Floats are seconds."""
     print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
     yield lambda *cells: print(f"| {' | '.join(map(show, cells))} |", flush=True)
+
+
+def versus(ours, theirs):
+    return ours, theirs, theirs and f"{ours / theirs:.2f}"

@@ -1,5 +1,6 @@
 """The four promises, each against a model that is just a list of folders."""
 
+import random
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -123,8 +124,28 @@ def test_the_same_changes_give_the_same_graph_in_one_run_or_many_or_killed(fresh
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batch, "MAX_ROWS", 1)  # so that runs also end in the middle of a moment
+        patch.setattr(store, "BULK_BYTES", 0 if survives % 2 else store.BULK_BYTES)
         patch.setattr(store, "write", dying)
         with suppress(Killed):
             killed.index()
     killed.index()
     assert graph_contents(killed) == expected
+    assert not any("unfinished" in notice for notice in killed.graph.list_notes().notices)
+
+
+def test_a_large_first_index_that_was_killed_can_still_be_searched(notes, monkeypatch):
+    def die(connection):
+        raise Killed
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(store, "BULK_BYTES", 1000)
+        patch.setattr(store, "ensure_keyword_indexes", die)
+        notes.index({"a.md": "The harbour silts up.", "noise.md": random.Random(0).randbytes(2000).hex()})
+    for finished in (False, True):
+        assert bool(notes.cypher("SHOW FULLTEXT INDEXES")) == finished
+        answers = [notes.graph.search(query) for query in ("harbour", '"harbour silts"')]
+        answers.append(notes.graph.search("up", entity="harbour", mentions=True))
+        for answer in answers:
+            assert [hit.path for hit in answer.results] == ["a.md"]
+            assert any("unfinished" in notice for notice in answer.notices) != finished
+        notes.index()

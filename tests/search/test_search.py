@@ -118,7 +118,6 @@ def test_a_broad_filter_finds_what_a_list_of_its_notes_would(notes, monkeypatch)
     monkeypatch.setattr(ranking, "DEPTH", 2)
     listed = [notes.graph.search(**ask).results for ask in asks]
     monkeypatch.setattr(scope, "BROAD_SCOPE", 2)
-    monkeypatch.setattr(scope, "WIDENINGS", (2, 3))
     assert [notes.graph.search(**ask).results for ask in asks] == listed
     assert sum(map(bool, listed)) > len(asks) / 2
 

@@ -1,0 +1,3 @@
+// Drops one of the search indexes.
+// $name: the index
+DROP INDEX $name IF EXISTS

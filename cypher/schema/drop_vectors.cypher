@@ -1,2 +1,0 @@
-// Drops the vector index, whose size is that of one model.
-DROP INDEX chunk_vectors IF EXISTS

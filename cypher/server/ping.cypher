@@ -1,2 +1,0 @@
-// Answers once the database is open.
-RETURN 1 AS up
