@@ -72,13 +72,13 @@ def questions_to_ask(bench):
     words = bench.queries(500)
     folders = [str(file.parent.relative_to(bench.folder)) for file in bench.pick.choices(bench.files, k=500)]
     titles = [title for [title] in bench.pick.choices(bench.rows("MATCH (n:Note) RETURN n.title"), k=500)]
-
-    def some(turn):
-        """The notes whose title shares a word with one that has nothing to do with the query."""
-        return f"title~{bench.pick.choice(re.findall('[A-Za-z]+', titles[turn]) or ['a'])}"
+    some = [f"title~{bench.pick.choice(re.findall('[A-Za-z]+', title) or ['a'])}" for title in titles]
 
     def search(**more):
         return lambda turn: ("search", {"query": words[turn], **more})
+
+    def search_under(name, values):
+        return lambda turn: ("search", {"query": words[turn], name: values[turn]})
 
     def about(method, **more):
         return lambda turn: (method, {"note": pairs[turn][0], **more})
@@ -89,13 +89,10 @@ def questions_to_ask(bench):
     asks = {
         "search": search(),
         "search --mode keyword": search(mode="keyword"),
-        "search --folder": lambda turn: ("search", {"query": words[turn], "folder": folders[turn]}),
+        "search --folder": search_under("folder", folders),
         "search --where, passing all": search(where="title"),
-        "search --where, passing some": lambda turn: ("search", {"query": words[turn], "where": some(turn)}),
-        "search --where, passing one": lambda turn: (
-            "search",
-            {"query": words[turn], "where": f"title={titles[turn]}"},
-        ),
+        "search --where, passing some": search_under("where", some),
+        "search --where, passing one": search_under("where", [f"title={title}" for title in titles]),
         "search --all-time": search(all_time=True),
         "context": lambda turn: ("context", {"query": words[turn]}),
         "why --then": about("why", then=True),
