@@ -29,7 +29,7 @@ NOTE is a path, or any name that a link could use; with `--as-of`, its name then
 layer. TIME is explained in [The two clocks](time.md).
 
 For completion in bash, add `eval "$(_BACKSTORY_COMPLETE=bash_source backstory)"` to `~/.bashrc`; for zsh, use
-`zsh_source`.
+`zsh_source`. A NOTE completes as a file.
 
 ## Filters
 
