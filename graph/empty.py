@@ -8,8 +8,10 @@ from .criteria import KINDS, group_keys
 from .reading import Reading
 
 
-def explain_empty(reading: Reading) -> None:
-    for reason in [*_unknown_groups(reading), *_unknown_folders(reading), *_fields(reading)] or [_in_general(reading)]:
+def explain_empty(reading: Reading, *, all_time: bool) -> None:
+    """The names and values offered are those of the moment, which say nothing of a search across all time."""
+    unknown = [] if all_time else [*_unknown_groups(reading), *_unknown_folders(reading)]
+    for reason in unknown or [_in_general(reading), *([] if all_time else _fields(reading))]:
         reading.notice(reason)
 
 
@@ -34,7 +36,7 @@ def _fields(reading: Reading) -> Iterator[str]:
     for test in reading.criteria["where"]:
         field = test["key"].removeprefix("attr_")
         if values := [repr(str(row["value"])[:60]) for row in reading.ask("read/values", key=test["key"])]:
-            yield f"No note passes the filters. The commonest values of {field} are {', '.join(values)}."
+            yield f"The commonest values of {field} are {', '.join(values)}."
         else:
             yield f"No note has a field {field!r}; `backstory get-note` shows a note's header."
 

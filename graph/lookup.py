@@ -1,17 +1,21 @@
 """Which note a command's NOTE argument means."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from .criteria import vault_path
 from .errors import NotFoundError, UsageError
-from .names import NUMBERED, Names, file_name, is_note, name_keys, plain, wanted_keys
+from .names import RECORD_PREFIX, Names, file_name, is_note, name_keys, plain, wanted_keys
 from .reading import Reading
 from .stored import native
 from .vocabulary import layer_id
 
 MAX_NAME = 4096
+_RECORD = re.compile(rf"{RECORD_PREFIX}(\d+)")
+_IDENTIFIER = re.compile(rf"{RECORD_PREFIX}\d+|[^\s\d]*\d\S*")
+_TENSES = ("then", "today", "gone")
 
 
 class Found(Struct, frozen=True):
@@ -51,25 +55,29 @@ def note_meant(reading: Reading, text: str) -> Found | None:
 
 
 def note_identified(reading: Reading, text: str) -> str | None:
-    """The id of the note that a query names by path or by number, as in `EIP-1559`. Its words would find its citers."""
+    """The note that a query names by path or by number, as `EIP-1559` does. Only names of the moment count."""
     text = text.strip()
-    if len(text) > MAX_NAME or not (is_note(text) or NUMBERED.fullmatch(text) or re.fullmatch(r"[^\s\d]*\d\S*", text)):
-        return None
-    return _id_of(reading, text, deleted=False, exactly=False)
+    if len(text) <= MAX_NAME and (is_note(text) or _IDENTIFIER.fullmatch(text)):
+        return _id_of(reading, text, tenses=["then"])
+    return None
 
 
-def _id_of(reading: Reading, name: str, deleted: bool, exactly: bool) -> str | None:
+def _id_of(
+    reading: Reading, name: str, *, deleted: bool = False, exactly: bool = False, tenses: Sequence[str] = _TENSES
+) -> str | None:
     path = vault_path(name.removeprefix("[[").removesuffix("]]"), reading.vault.source)
     if rows := reading.ask("read/at_path", path=path):
         return str(rows[0]["id"])
-    names = [path, numbered[1]] if (numbered := NUMBERED.fullmatch(path)) else [path]
-    return next(filter(None, (_by_name(reading, name, deleted, exactly) for name in names)), None)
+    found = _by_name(reading, path, deleted, exactly, tenses)
+    if not found and not exactly and (record := _RECORD.fullmatch(path)):
+        found = _by_name(reading, record[1], deleted, exactly, tenses)
+    return found
 
 
 def _look_up(reading: Reading, name: str, deleted: bool, exactly: bool) -> Found | None:
     name = name[:MAX_NAME].encode(errors="replace").decode().strip()
     name, number = (pin[1], int(pin[2])) if (pin := re.fullmatch(r"(.+)@(\d{1,9})", name)) else (name, None)
-    if not (id := _id_of(reading, name, deleted or number is not None, exactly)):
+    if not (id := _id_of(reading, name, deleted=deleted or number is not None, exactly=exactly)):
         return None
 
     [row] = reading.ask("read/standing", id=id, number=number)
@@ -92,14 +100,14 @@ def _looks_like_name(text: str) -> bool:
     return is_note(text) or text.isdecimal() or bool(re.fullmatch(r"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]", text))
 
 
-def _by_name(reading: Reading, name: str, deleted: bool, exactly: bool) -> str | None:
+def _by_name(reading: Reading, name: str, deleted: bool, exactly: bool, tenses: Sequence[str]) -> str | None:
     """By the names that notes had at the moment, then by today's, then among deleted notes."""
     rows = reading.ask("read/named", keys=wanted_keys(name))
     if deleted and not any(row["then"] and plain(row["then"][0]) == plain(name) for row in rows):
         for row in rows:  # a deleted note's own path counts for more than another note's file name
             if row["gone"] and plain(row["gone"][0]) == plain(name):
                 return str(row["id"])
-    for when in ("then", "today", "gone"):
+    for when in tenses:
         candidates = (
             _Candidate(row["id"], path, tuple(aliases or ()), tuple(former), name_keys(path, aliases or (), former))
             for row in rows

@@ -8,8 +8,8 @@ from typing import Generic, Protocol, TypeVar
 
 SUFFIXES = (".md", ".markdown")
 _NUMBER = re.compile(r"\d{4}[-.]\d\d[-.]\d\d|(\d{1,9})")  # the digits of a date number nothing
-NUMBERED = re.compile(r"(?:(?i:adr|rfc|eip|pep)[-_ #]*|[A-Z]{2,5}[-_ #]+|#)(\d+)")
-"""A name such as `ADR-15`, which also means the note numbered 15."""
+RECORD_PREFIX = r"(?i:adr|rfc|eip|pep)[-_ #]*"
+"""A name such as `ADR-15` also means the note numbered 15."""
 
 
 class Named(Protocol):

@@ -107,7 +107,7 @@ class Reading:
         if not row["total"] and among is None and not overrides:
             from .empty import explain_empty
 
-            explain_empty(self)
+            explain_empty(self, all_time=all_time)
         return row["total"], row["ids"]
 
     def scope(self, *, all_time: bool = False) -> list[str] | None:

@@ -4,6 +4,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec import DecodeError
 from zstandard import ZstdError
 
 from ..graph.errors import NotFoundError, RefusedError
@@ -63,7 +64,7 @@ def refuse_lookalike(folder: Path) -> None:
 def _last_paths(journal: Journal) -> list[str]:
     """Where a vault's notes were, as far as its journal can be read."""
     paths: dict[str, str | None] = {}
-    with suppress(FileNotFoundError, TornError, ZstdError):
+    with suppress(FileNotFoundError, TornError, ZstdError, DecodeError):
         for entry in journal.read():
             if isinstance(entry, Change):
                 paths[entry.note] = None if entry.deletes else entry.path

@@ -121,17 +121,17 @@ def _write(
         text = _checked(revise(session, path, old, at or now))
         if text != old:
             save(root / path, text)
-        if minor and known and old is not None and not vector and _is_minor(session, known, old, text):
+        was = session.stored(layer_id(known.id, known.number)) if vector and known else None
+        new_vector = bool(vector) and not (was and (was.vector, was.vector_model) == (vector, store.header.model))
+        if minor and known and old is not None and not new_vector and _is_minor(session, known, old, text):
             session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])
         else:
             step = Step(at=now, files={path: lambda: text}, reason=options.reason)
-            session.record(
-                _with_vector(session.timed(tracker, step, at, force=bool(vector)), vector, store.header.model)
-            )
+            session.record(_with_vector(session.timed(tracker, step, at, force=new_vector), vector, store.header.model))
         held = tracker.held(path)
         assert held
         store.embedder.fill(store.info, note=held.id)
-        if text == old and not vector:
+        if text == old and not new_vector:
             session.notices.append("The note said this already, so no layer was added.")
         return _written(session, store.ledger.notes[held.id])
 

@@ -53,7 +53,7 @@ WITH layer WHERE CASE WHEN
           WHEN value IS :: DATE THEN [value] + test.days
           WHEN value IS :: ZONED DATETIME THEN [value] + test.instants
           WHEN value IS :: INTEGER | FLOAT THEN [value, test.number, test.number]
-          WHEN value IS :: STRING AND test.number IS NOT NULL THEN [toFloatOrNull(value), test.number, test.number]
+          WHEN test.number IS NOT NULL AND NOT test.op IN ['=', '!='] THEN [toFloatOrNull(value), test.number, test.number]
           ELSE [toLower(toString(value)), test.text, test.text] END]
         WHERE coalesce(CASE test.op
           WHEN '<' THEN it[0] < it[1]

@@ -91,12 +91,12 @@ def _lines(layer: Row) -> list[str]:
 def changes(reading: Reading, start: Time, end: Time, limit: int | None) -> Changes:
     """The net change: a note that came and went, or changed and changed back, is in no list."""
     [net] = reading.ask("time/changes", since=_window(reading, start, end), limit=None if reading.filtered else limit)
-    kinds = {id: kind for id, kind, *_ in net["changes"]}
-    total, ids = reading.select("path", among=list(kinds), limit=limit) if reading.filtered else (net["total"], kinds)
-    extras = {
-        id: {"at": datetime.fromisoformat(at), "reason": reason, "was": was}
-        for id, _, at, reason, was in net["changes"]
-    }
+    kinds, extras = {}, {}
+    for id, kind, at, reason, was in net["changes"]:
+        kinds[id], extras[id] = kind, {"at": datetime.fromisoformat(at), "reason": reason, "was": was}
+    total, ids = net["total"], list(kinds)
+    if reading.filtered:
+        total, ids = reading.select("path", among=ids, limit=limit)
     lists: dict[str, list[NetChange]] = {"added": [], "changed": [], "renamed": [], "deleted": []}
     for ref in reading.refs(NetChange, ids, extras):
         lists[kinds[ref.layer_id]].append(ref)

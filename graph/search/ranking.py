@@ -121,6 +121,8 @@ class Ranker:
             if not candidate.layer:
                 candidate.layer, candidate.words = match.id, gain(match.score)
         for layer, favour in self._favoured.items():
+            if favour == NAME_WEIGHT:  # it need not hold a word of its own name
+                notes.setdefault(note_of(layer), Candidate(note_of(layer), layer=layer))
             if favoured := notes.get(note_of(layer)):
                 favoured.favour = max(favoured.favour, favour)
         for candidate in notes.values():

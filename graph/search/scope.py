@@ -72,9 +72,9 @@ class Scope(Struct, frozen=True):
     def empty(self) -> bool:
         return self.notes == []
 
-    def narrowed(self, layers: Iterable[str]) -> "Scope":
-        """Only these layers, which its own queries found."""
-        layers = self._own(layers)
+    def narrowed(self, found: Iterable[str]) -> "Scope":
+        """Only these layers, which its own queries found. A broad scope also takes notes, for all their layers."""
+        layers = self._own(found)
         notes = list(dict.fromkeys(map(note_of, layers)))
         return Scope(self.reading, self.all_time, notes, layers if self.all_time else None)
 
@@ -149,15 +149,19 @@ class Scope(Struct, frozen=True):
         if query is None:
             return [], []
         if not query.terms or self.reading.vault.bulk:
-            return [], self._by_reading(query.text)[: depth // 2]
+            return [], self._by_reading(query)[: depth // 2]
         parts = query.lucene()
         if self.notes and len(self.notes) <= SMALL_SCOPE:
             parts = [f"+{part} +note_id:({' '.join(self.notes)})^0" for part in parts]
         rows = [self._ask("by_words", lucene=part, depth=depth)[0] for part in parts]
         return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
 
-    def _by_reading(self, text: str) -> list[Match]:
+    def _by_reading(self, query: Query) -> list[Match]:
         """Reads the layers through: for stop words and punctuation, which no index holds, or while there is none."""
+        text = query.text
+        if query.terms:
+            self.reading.notice("The keyword index is not made yet, so words are matched by their beginnings.")
+            return self._containing(list({f" {term}" for term in query.terms}), 1, "words")
         if words := fold(text):
             return self._containing(list({f" {needle} " for needle in (words, *words.split())}), 1, "words")
         return self._containing([text.strip()], 1, "body") if text.strip() else []

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
-from ...graph.names import NUMBERED
+from ...graph.names import RECORD_PREFIX
 from .values import PLACEHOLDER, Field, texts
 
 Targets = tuple[str, ...]
@@ -34,6 +34,7 @@ _ATTACHMENT = re.compile(
     r"|docx?|xlsx?|pptx?|od[tsp]|zip|gz|tar|base|canvas|excalidraw|drawio|csv|tsv|txt|json|html?)$",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(rf"(?:{RECORD_PREFIX}|[A-Z]{{2,5}}[-_ #]+|#)(\d+)")
 _NOTHING = frozenset({"-", "–", "—", "none", "n/a", "nothing", "tbd"})
 
 
@@ -106,7 +107,7 @@ def _wiki_targets(text: str) -> Targets:
 
 def _readings(name: str) -> Targets:
     name = _DENDRON.sub("", name)
-    if numbered := NUMBERED.fullmatch(name):
+    if numbered := _NUMBERED.fullmatch(name):
         return (numbered[1],) if name[0] == "#" else (name, numbered[1])
     path, mark, anchor = name.partition("#")
     path = _decoded(path)

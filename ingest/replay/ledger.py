@@ -47,8 +47,8 @@ class Known(Struct, array_like=True, gc=False):
     flaws: tuple[Flaw, ...] = ()
     problems: tuple[Flaw, ...] = ()
     """Its flaws and those of its links, as last stored."""
-    vector_layer: int = 0
-    """The number of its last layer with text, if that has a vector of the caller's."""
+    may_have_vector: bool = True
+    """False where its last layer with text is known to have no vector of the caller's."""
 
 
 _decode_page = msgpack.Decoder(list[Known]).decode

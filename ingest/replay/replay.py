@@ -131,7 +131,7 @@ class Replay:
         self._store_note(note, shared)
         self._batch.text_size += len(parsed.header) + len(parsed.body)
         self._chunk(note, parsed, entry.vector if entry.vector_model == self._header.model else None)
-        note.vector_layer = note.number if entry.vector else 0
+        note.may_have_vector = bool(entry.vector)
         own = {"vector": entry.vector, "vector_model": entry.vector_model}
         return self._layer_identity(note) | shared | layer_properties(parsed) | own
 

@@ -14,14 +14,14 @@ def carrying_vectors(entries: Iterable[Entry], ledger: Ledger, stored: Callable[
     """Give each new text its note's last vector, unless it has its own or the body has been rewritten."""
     latest: dict[str, Change | Rewording | None] = {}  # the entries run ahead of the ledger
 
-    def last_with_vector(note: str) -> Change | Rewording | None:
-        if note not in latest and (known := ledger.notes.get(note)) and known.vector_layer:
-            return stored(layer_id(note, known.vector_layer))
+    def last_text(note: str) -> Change | Rewording | None:
+        if note not in latest and (known := ledger.notes.get(note)) and known.may_have_vector:
+            return stored(layer_id(note, known.number if known.digest else known.number - 1))
         return latest.get(note)
 
     for entry in entries:
         if isinstance(entry, Change | Rewording) and entry.text is not None:
-            last = None if entry.vector else last_with_vector(entry.note)
+            last = None if entry.vector else last_text(entry.note)
             if last and (isinstance(entry, Rewording) or body_of(entry.text) == body_of(last.text or "")):
                 entry = structs.replace(entry, vector=last.vector, vector_model=last.vector_model)
             latest[entry.note] = entry if entry.vector else None

@@ -37,6 +37,7 @@ def test_an_agent_asks_why_writes_and_finds(notes):
         assert "at layer 1" in await call("write", path="c.md", text="No.", if_layer=0)
         assert "unknown field `minor`" in await call("write", path="c.md", text="No.", minor=True)
         assert "try a later `as_of`" in await call("get_note", note="c", as_of="2025-01")
+        assert "'ab --limit'" in await call("list_notes", since="ab --limit")
         assert "`history c` lists" in await call("get_note", note="c@9")
 
         big = await call("get_note", note="big")

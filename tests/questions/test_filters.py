@@ -51,6 +51,7 @@ CASES = [
     ({"where": "who=bo"}, "b"),
     ({"where": "who!=bo"}, ""),
     ({"where": "ok=true"}, "c"),
+    ({"where": "ok>=15"}, ""),
 ]
 
 
@@ -112,8 +113,7 @@ def test_a_bad_filter_is_a_usage_error(demo, filters):
     ],
 )
 def test_an_empty_list_says_why(demo, filters, said):
-    [notice] = demo.graph.list_notes(**filters).notices
-    assert said in notice
+    assert said in demo.graph.list_notes(**filters).notices[-1]
 
 
 @given(st.text(st.sampled_from("ab1 =<>!~'\"-.e9") | st.characters(), max_size=30))

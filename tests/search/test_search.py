@@ -124,13 +124,20 @@ def test_a_broad_filter_finds_what_a_list_of_its_notes_would(notes, monkeypatch)
 
 def test_a_query_that_is_a_notes_number_puts_it_first(notes):
     citing = {f"{n}.md": note("ADR 15 says so; see ADR-15.", title="After ADR 15", tags="new") for n in (20, 21)}
-    notes.index(citing | {"0015-dns.md": "# 15. DNS"}, embed=True)
+    notes.index(citing | {"0015-dns.md": "# DNS"}, embed=True)
     for query in ("ADR-15", "adr 15", "0015-dns.md"):
         assert found(notes, query)[0] == found(notes, query, mode="keyword")[0] == "0015-dns.md"
         assert "0015-dns.md" not in found(notes, query, tag="new")
     assert notes.graph.why("ADR-15").matched_by == "name"
-    assert notes.graph.search("adr", limit=2).notices == ["Showing the best 2; --all lifts the limit."]
-    assert notes.graph.search("adr", limit=3).notices == []
+    assert notes.graph.why("COVID-15").matched_by == "search"
+    assert notes.graph.search("adr", limit=1, mode="keyword").notices == ["Showing the best 1; --all lifts the limit."]
+    assert notes.graph.search("adr", limit=2, mode="keyword").notices == []
+
+
+def test_a_later_name_does_not_favour_a_note_in_the_past(notes):
+    notes.index({"p.md": "Secret plans.", "q.md": "Secret, secret md."}, "2025-01-01")
+    notes.index({"p.md": None, "secret.md": "Secret plans."}, "2025-02-01")
+    assert (found(notes, "secret.md", as_of="2025-01")[0], found(notes, "secret.md")[0]) == ("q.md", "secret.md")
 
 
 def test_one_long_note_does_not_crowd_out_the_rest(notes):

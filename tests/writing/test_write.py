@@ -116,7 +116,7 @@ def test_the_callers_vector_stays_until_the_body_is_rewritten(notes):
     notes.index({"c.md": None})
     notes.vault.restore("c")
     notes.vault.write("c.md", "South.")
-    notes.vault.restore("c@1")
+    assert notes.vault.restore("c@1").layer == notes.vault.restore("c@1").layer
     for _ in ("as written", "as rebuilt"):
         layers = notes.graph.history("c", embeddings=True).layers[::-1]
         assert [layer.number for layer in layers if layer.embedding != [1, 0, 0]] == [5, 7]
