@@ -71,7 +71,8 @@ def questions_to_ask(bench):
     pairs = bench.pick.choices(bench.rows(f"{linked} RETURN a.path, b.path, type(r) ORDER BY type(r) LIMIT 200"), k=500)
     words = bench.queries(500)
     folders = [str(file.parent.relative_to(bench.folder)) for file in bench.pick.choices(bench.files, k=500)]
-    titles = [title for [title] in bench.pick.choices(bench.rows("MATCH (n:Note) RETURN n.title"), k=500)]
+    headed = bench.rows("MATCH (n:Note WHERE n.attr_title IS NOT NULL) RETURN n.attr_title")
+    titles = [title for [title] in bench.pick.choices(headed, k=500)] if headed else []
     some = [f"title~{bench.pick.choice(re.findall('[A-Za-z]+', title) or ['a'])}" for title in titles]
 
     def search(**more):
@@ -90,9 +91,6 @@ def questions_to_ask(bench):
         "search": search(),
         "search --mode keyword": search(mode="keyword"),
         "search --folder": search_under("folder", folders),
-        "search --where, passing all": search(where="title"),
-        "search --where, passing some": search_under("where", some),
-        "search --where, passing one": search_under("where", [f"title={title}" for title in titles]),
         "search --all-time": search(all_time=True),
         "context": lambda turn: ("context", {"query": words[turn]}),
         "why --then": about("why", then=True),
@@ -107,6 +105,10 @@ def questions_to_ask(bench):
     asks |= {
         name.replace("_", "-"): plain(name) for name in ("list_notes", "list_tags", "state", "stale", "check", "status")
     }
+    if titles:
+        asks["search --where, passing all"] = search(where="title")
+        asks["search --where, passing some"] = search_under("where", some)
+        asks["search --where, passing one"] = search_under("where", [f"title={title}" for title in titles])
     asks["cypher"] = plain("cypher", query="MATCH (n:Note) RETURN count(n)")
     return past, dict(sorted(asks.items()))
 
@@ -227,7 +229,7 @@ def writes(bench):
         row("A saved file, under `watch`", median([time.sleep(1) or write(save) for _ in range(8)][1:]))
         stop.set()
         watcher.join()
-        row("`summarize` 30 notes, CLI", bench.cli("summarize", "--folder", "bench"))
+        row("`summarize` the notes written, CLI", bench.cli("summarize", "--folder", "bench"))
         shutil.rmtree(bench.folder / "bench")
         vault.index()
 
