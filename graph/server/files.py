@@ -60,6 +60,7 @@ class ServerFiles:
         self.server_pid = folder / "server.pid"
         self.keeper_pid = folder / "keeper.pid"
         self.ready = folder / "ready"  # there while the server takes clients, and touched by each
+        self.unborn = folder / "unborn"  # there until a new store has first opened, and so holds nothing
         self.turn = folder / "turn.lock"  # held to start or stop the server
 
     def ports(self) -> Ports | None:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -41,7 +42,7 @@ OPTIONS = (
     # Compiling all that the start-up cache saw run would delay the first answer, and speeds no later one.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-AOTReplayTraining",
-    "-XX:+UseTransparentHugePages",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),  # elsewhere Java refuses it
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
 )

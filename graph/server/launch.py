@@ -39,12 +39,17 @@ def launch(files: ServerFiles, progress: Progress) -> Address:
     for _ in range(ATTEMPTS):
         jars = classpath(progress)
         progress(TASK, 0, None)
+        if files.unborn.exists():  # Neo4j cannot finish making a store that it was stopped in the middle of
+            shutil.rmtree(files.data, ignore_errors=True)
+        elif not files.data.exists():
+            files.unborn.touch()
         ports = configure(files)
         cache = startup_cache(jars)
         cached = cache.exists()
         process = run_neo4j(files, jars, [f"-XX:AOTCache={cache}"] if cached else [])
         start_keeper(files, process.pid, idle_seconds, chore=() if cached else REHEARSAL)
         if address := wait_for_neo4j(files, ports, process):
+            files.unborn.unlink(missing_ok=True)
             files.ready.touch()
             progress(TASK, 1, 1)
             return address

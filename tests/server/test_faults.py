@@ -107,6 +107,20 @@ def test_a_first_start_that_was_killed_is_made_good(spare_server, seconds, jvm_t
 
 
 @pytest.mark.slow
+def test_a_store_that_was_never_finished_is_made_again(spare_server, monkeypatch):
+    def stopped_midway(files, ports, process):
+        store = eventually(lambda: next(files.data.glob("databases/system/neostore"), None))
+        files.halt(patience=0)
+        store.write_bytes(b"half")
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("backstory.graph.server.launch.wait_for_neo4j", stopped_midway)
+        spare_server.start()
+    assert ask(spare_server.start(), "RETURN 1") == [1]
+
+
+@pytest.mark.slow
 def test_it_stops_when_idle_but_not_under_a_client(spare_server, monkeypatch):
     monkeypatch.setenv("BACKSTORY_IDLE_SECONDS", "1.5")
     with connect(spare_server.start()) as driver:
