@@ -8,7 +8,7 @@ from datetime import date, time
 from ...cypher import Query
 from ...graph.analyst.query import Table
 from ...graph.results import to_json
-from .text import bold, clean, count, dim, fits, flow, table
+from .text import bold, clean, count, dim, flow, table
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -16,13 +16,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 def as_table(result: Table) -> Iterator[str]:
     headings = [bold(clean(column)) for column in result.columns]
     rows = [[clean(_text(value)) for value in row] for row in result.rows]
-    if fits([headings, *rows]):
-        yield from table([headings, *rows])
-    else:  # cells that wrap would lose their columns, so each is named
-        for row in rows:
-            for heading, cell in zip(headings, row, strict=True):
-                yield from flow([f"{heading}:", *cell.split()], "", "    ", " ")
-            yield ""
+    yield from table([headings, *rows], narrow=_as_records(headings, rows))
     if not result.truncated:
         yield dim(count(len(rows), "row"))
 
@@ -37,6 +31,14 @@ def catalogue(queries: Mapping[str, Query]) -> Iterator[str]:
     for name, query in queries.items():
         yield " ".join([bold(name), *(dim(f"${parameter}") for parameter in query.parameters)])
         yield f"    {query.purpose}"
+
+
+def _as_records(headings: list[str], rows: list[list[str]]) -> Iterator[str]:
+    """Cells that wrap would lose their columns, so each is named."""
+    for row in rows:
+        for heading, cell in zip(headings, row, strict=True):
+            yield from flow([f"{heading}:", *cell.split()], "", "    ", " ")
+        yield ""
 
 
 def _cell(value: object) -> str:

@@ -71,18 +71,13 @@ def flow(parts: Iterable[str], first: str = "", rest: str = "", gap: str = "  ")
     yield line.rstrip()
 
 
-def fits(rows: Sequence[Sequence[str]], indent: str = "") -> bool:
-    """Whether the terminal is wide enough for these rows in columns."""
-    return len(indent) + sum(wide + 2 for wide in _widths(rows)) <= columns() + 2
-
-
-def _widths(rows: Sequence[Sequence[str]]) -> list[int]:
-    return [min(max(map(width, column)), 90) for column in zip(*rows, strict=True)]
-
-
-def table(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
-    """Columns padded to their widest cell, unless the terminal is too narrow for that."""
-    widths, aligned = _widths(rows), fits(rows, indent)
+def table(rows: Sequence[Sequence[str]], indent: str = "", narrow: Iterable[str] | None = None) -> Iterator[str]:
+    """Columns padded to their widest cell. A terminal too narrow for that gets `narrow`, or else the cells unpadded."""
+    widths = [min(max(map(width, column)), 90) for column in zip(*rows, strict=True)]
+    aligned = len(indent) + sum(widths) + 2 * len(widths) <= columns() + 2
+    if not aligned and narrow is not None:
+        yield from narrow
+        return
     for row in rows:
         padded = (cell + " " * (wide - width(cell)) for cell, wide in zip(row, widths, strict=True))
         yield from flow(padded if aligned else row, indent, indent + "    ")
