@@ -8,6 +8,7 @@ import sys
 def tune_interpreter() -> None:
     """Imports make many objects and no garbage, and what is left at exit need not be collected."""
     gc.set_threshold(100_000)
+    sys.setswitchinterval(0.001)  # the thread that feeds Neo4j must not wait long for the one that parses
     atexit.register(gc.freeze)
 
 

@@ -32,21 +32,28 @@ def statement(text: str) -> str:
     return f"CYPHER 25\n{text}"
 
 
+class _Unlogged(list[object]):
+    """The driver spells out every parameter for its debug log, even with that off. It takes longer than sending them."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} items>"
+
+
 class Transaction:
-    """Runs named queries inside one transaction, and counts the `nodes` and `edges` that they add."""
+    """Runs named queries inside one transaction."""
 
     def __init__(self, transaction: neo4j.ManagedTransaction | neo4j.Transaction | neo4j.Session) -> None:
         self._transaction = transaction
-        self.nodes = self.edges = 0
 
     def run(self, name: str, /, **parameters: object) -> list[Row]:
-        result = self._transaction.run(statement(load(name).text), parameters)
+        result = self.send(name, **parameters)
         keys = result.keys()
-        rows = [dict(zip(keys, record, strict=True)) for record in result]
-        counters = result.consume().counters
-        self.nodes += counters.nodes_created - counters.nodes_deleted
-        self.edges += counters.relationships_created - counters.relationships_deleted
-        return rows
+        return [dict(zip(keys, record, strict=True)) for record in result]
+
+    def send(self, name: str, /, **parameters: object) -> neo4j.Result:
+        """Returns while the server is still at work, provided that the query ends in a RETURN."""
+        quiet = {key: _Unlogged(value) if isinstance(value, list) else value for key, value in parameters.items()}
+        return self._transaction.run(statement(load(name).text), quiet)
 
 
 class Connection:
@@ -67,6 +74,10 @@ class Connection:
     @property
     def driver(self) -> neo4j.Driver:
         return self._connect()[1]
+
+    def begin_if_new(self) -> bool:
+        """Whether this is a local server that has never held anything. If so it is now starting, for the first query."""
+        return not isinstance(self.server, Address) and self.server.begin_if_new(self._progress)
 
     def read(self, name: str, /, **parameters: object) -> list[Row]:
         """Run a query that only reads; a cluster sends it to a reader."""

@@ -38,7 +38,7 @@ def record(
     if model and model != NO_MODEL:
         model = str(Path(model).resolve()) if Path(model).is_dir() else model
         load_model(model, store.progress)  # a name that is wrong must not cost the vectors we have
-    with open_session(store, model=model, join=join) as session:
+    with open_session(store, model=model, join=join, ahead=True) as session:
         if history not in (None, "none") and store.info.head:
             session.notices.append("--history DATE shortens only a first index, so every new commit was replayed.")
         listing, listed_at = session.list_files(allow_empty=allow_empty)

@@ -20,7 +20,6 @@ from .log.records import Change, Entry, Moment, Rewording
 from .results import Erased, Transferred
 from .session import open_session
 from .store.dump import entries_of, header_of
-from .store.schema import ensure_schema
 from .store.store import Store
 
 
@@ -131,7 +130,6 @@ def forget(store: Store, note: str, *, dry_run: bool) -> Erased:
             if store.connection.local:
                 store.connection.close()
                 store.home.server.erase()
-                ensure_schema(store.connection)
             session.rewrite(_without(log, note), erase=True)
     return Erased(notes=1, layers=known.number, paths=[known.path], dry_run=dry_run, notices=notices)
 

@@ -31,22 +31,32 @@ MANY_NOTES = 10  # from this many on, a folder found empty is likelier unmounted
 
 
 @contextmanager
-def open_session(store: Store, *, model: str | None = None, join: bool = False) -> Iterator["Session"]:
-    """`model` is used only if the vault is new."""
+def open_session(
+    store: Store, *, model: str | None = None, join: bool = False, ahead: bool = False
+) -> Iterator["Session"]:
+    """`model` is used only if the vault is new.
+
+    A caller that records before it asks the graph anything may go `ahead` of a new vault's server, while that starts.
+    """
     with store.locked():
-        try:
-            refuse_strangers(store, join=join)
-            ensure_schema(store.connection)
-        except DamagedStoreError:
-            if not store.journal.header():
-                raise
-            store.home.server.erase()
-            ensure_schema(store.connection)
+        ahead = ahead and not store.journal.path.exists() and store.connection.begin_if_new()
+        if not ahead:
+            _open_graph(store, join)
         with store.server_locked():
             session = Session(store)
-            session.recover(model or DEFAULT_MODEL)
+            session.recover(model or DEFAULT_MODEL, new=ahead)
             yield session
             store.totals()
+
+
+def _open_graph(store: Store, join: bool) -> None:
+    try:
+        refuse_strangers(store, join=join)
+        ensure_schema(store.connection)
+    except DamagedStoreError:
+        if not store.journal.header():
+            raise
+        store.home.server.erase()
 
 
 class Session:
@@ -62,10 +72,15 @@ class Session:
     def selection(self) -> Selection:
         return Selection(self.store.header.settings.ignore)
 
-    def recover(self, model: str = DEFAULT_MODEL) -> None:
+    def recover(self, model: str = DEFAULT_MODEL, *, new: bool = False) -> None:
+        def blank() -> Header:
+            return new_header(os.urandom(8).hex(), self._settings_on_disk() or Settings(), model=model)
+
         store = self.store
-        blank = partial(new_header, os.urandom(8).hex(), model=model)
-        self.changes += reconcile(store, lambda: blank(self._settings_on_disk() or Settings()), self.notices)
+        if new:
+            store.begin(blank())
+        else:
+            self.changes += reconcile(store, blank, self.notices)
         if store.home.id != store.header.vault:
             store.home = store.home.register(store.header.vault)
 

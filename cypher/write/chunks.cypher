@@ -8,3 +8,4 @@ MATCH (note:AnyNote {id: row.note_id})
 CREATE (chunk:Chunk:$(CASE WHEN $embedder AND row.embedding IS NULL THEN ['Unembedded'] ELSE [] END))
 SET chunk += times, chunk += row
 CREATE (note)-[:$(tense + 'HAS_CHUNK') {valid_from: times.valid_from, valid_to: times.valid_to}]->(chunk)
+RETURN count(*) AS written

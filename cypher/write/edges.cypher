@@ -10,3 +10,4 @@ CALL (key) {
   ELSE MATCH (target:AnyNote {id: key}) RETURN target
 }
 CREATE (note)-[:$(tense + fan[1]) {valid_from: times.valid_from, valid_to: times.valid_to}]->(target)
+RETURN count(*) AS written

@@ -11,3 +11,4 @@ CALL (note, chunk, at) {
   }
   ELSE { DELETE chunk }
 }
+RETURN count(*) AS written

@@ -6,3 +6,4 @@ MATCH (note:AnyNote {id: row[0]})
 WITH note, edge, target, row[1][type(edge) + ' ' + coalesce(target.id, target.key)] AS at WHERE at IS NOT NULL
 CREATE (note)-[:$('PAST_' + type(edge)) {valid_from: edge.valid_from, valid_to: at}]->(target)
 DELETE edge
+RETURN count(*) AS written

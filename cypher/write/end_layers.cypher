@@ -4,3 +4,4 @@ UNWIND $rows AS row
 MATCH (layer:Layer {id: row[0]})<-[current:CURRENT]-()
 SET layer.valid_to = row[1]
 DELETE current
+RETURN count(*) AS written

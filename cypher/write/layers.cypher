@@ -8,3 +8,4 @@ CREATE (note)-[:HAS_LAYER]->(layer:Layer)
 SET layer += times, layer += row
 WITH note, layer WHERE times.valid_to.year = 9999
 CREATE (note)-[:CURRENT]->(layer)
+RETURN count(*) AS written

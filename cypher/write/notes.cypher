@@ -4,3 +4,4 @@ UNWIND $rows AS row
 MERGE (note:AnyNote {id: row.id})
 SET note = row, note:Note
 REMOVE note:DeletedNote
+RETURN count(*) AS written

@@ -3,3 +3,4 @@
 UNWIND $rows AS row
 MATCH (later:Layer {id: row[0]}), (earlier:Layer {id: row[1]})
 CREATE (later)-[:REPLACES]->(earlier)
+RETURN count(*) AS written

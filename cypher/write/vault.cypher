@@ -3,3 +3,4 @@
 MERGE (vault:Vault {key: 1})
 WITH vault, coalesce(vault.rev, 0) + 1 AS rev
 SET vault = $values, vault.key = 1, vault.rev = rev
+RETURN rev

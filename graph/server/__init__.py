@@ -1,8 +1,10 @@
 """The Neo4j that Backstory downloads, starts and stops by itself: one for each vault."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..address import Address
 from ..errors import ServerError
@@ -10,6 +12,9 @@ from ..progress import Progress, silent
 from .files import DamagedStoreError, Running, ServerFiles, greets
 from .locks import is_locked, lock
 from .processes import holder
+
+if TYPE_CHECKING:
+    from .launch import Starting
 
 __all__ = ["DamagedStoreError", "LocalServer", "Running"]
 
@@ -22,16 +27,28 @@ class LocalServer:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
         self._files = ServerFiles(self.folder)
+        self._begun: Starting | None = None
 
     def start(self, progress: Progress = silent) -> Address:
         """Return the address of a server that answers queries, starting one if need be.
 
         Raises DamagedStoreError if Neo4j cannot open its files; `erase` then makes way for new ones.
         """
-        try:
+        with _explaining():
             return (is_locked(self._files.keeper_pid) and self._visit(patience=1)) or self._take_turn(progress)
-        except OSError as error:
-            raise ServerError(f"Could not start Neo4j ({error}). Put that right and run again.") from error
+
+    def begin_if_new(self, progress: Progress = silent) -> bool:
+        """If there is no store yet, set a server going for `start` to wait for, and say so."""
+        if self._files.data.exists():
+            return False
+        from .launch import spawn
+
+        with _explaining(), self._turn():
+            if self._files.data.exists():
+                return False
+            self._files.halt(patience=0)
+            self._begun = spawn(self._files, progress)
+        return True
 
     def running(self) -> Running | None:
         """The server, if it is up. Starts nothing."""
@@ -67,10 +84,24 @@ class LocalServer:
         """Start a server, unless another command did while we waited, or it was only busy or without its keeper."""
         from .launch import ensure_keeper, launch
 
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with lock(self._files.turn):
+        begun, self._begun = self._begun, None
+        with self._turn():
+            if begun and begun.process.poll() is None:
+                return launch(self._files, progress, begun)
             if (server := self.running()) and (address := self._visit(SECONDS_TO_GREET)):
                 ensure_keeper(self._files, server.pid)
                 return address
             self._files.halt(patience=5)
             return launch(self._files, progress)
+
+    def _turn(self) -> AbstractContextManager[object]:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return lock(self._files.turn)
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ServerError(f"Could not start Neo4j ({error}). Put that right and run again.") from error

@@ -33,12 +33,13 @@ OPTIONS = (
     "-XX:MaxHeapFreeRatio=40",
     "-XX:G1PeriodicGCInterval=120000",
     # The optimizing compiler starts later and inlines less, which halves the CPU that it takes from a first index.
-    "-XX:Tier4InvocationThreshold=50000",
-    "-XX:Tier4MinInvocationThreshold=6000",
-    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4InvocationThreshold=15000",
+    "-XX:Tier4MinInvocationThreshold=2000",
+    "-XX:Tier4CompileThreshold=40000",
     "-XX:Tier4BackEdgeThreshold=200000",
-    "-XX:MaxInlineLevel=6",
-    "-XX:FreqInlineSize=100",
+    "-XX:MaxInlineLevel=4",
+    "-XX:FreqInlineSize=60",
+    "-XX:InlineSmallCode=800",
     # Compiling all that the start-up cache saw run would delay the first answer, and speeds no later one.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-AOTReplayTraining",

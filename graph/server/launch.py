@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 import signal
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..address import Address
 from ..errors import ServerError, UsageError
@@ -14,7 +16,7 @@ from ..folders import cache_folder
 from ..progress import Progress
 from .classpath import classpath
 from .configure import configure
-from .files import DamagedStoreError, ServerFiles
+from .files import DamagedStoreError, Ports, ServerFiles
 from .jars import discard_damaged, fetch_jars
 from .jvm import detach, run_neo4j, startup_cache, wait_for_neo4j
 from .locks import is_locked
@@ -31,23 +33,36 @@ MACHINE_FAULTS = re.compile(
 REHEARSAL = (sys.executable, "-P", "-m", "backstory.ingest.rehearsal")
 
 
-def launch(files: ServerFiles, progress: Progress) -> Address:
-    """Start the server of a folder that has none."""
+class Starting(NamedTuple):
+    """A JVM that has not answered yet, and the start-up cache that it was given."""
+
+    ports: Ports
+    process: subprocess.Popen[bytes]
+    cache: Path | None
+
+
+def spawn(files: ServerFiles, progress: Progress) -> Starting:
+    """Set going the server of a folder that has none."""
     idle_seconds = _idle_seconds()
     if shutil.disk_usage(files.folder).free < ROOM_TO_START:
         raise ServerError(f"Neo4j cannot start: the disk that holds {files.folder} is full. Free some space.")
-    for _ in range(ATTEMPTS):
-        jars = classpath(progress)
+    jars = classpath(progress)
+    if files.unborn.exists():  # Neo4j cannot finish making a store that it was stopped in the middle of
+        shutil.rmtree(files.data, ignore_errors=True)
+    elif not files.data.exists():
+        files.unborn.touch()
+    ports = configure(files)
+    cache = wanted if (wanted := startup_cache(jars)).exists() else None
+    process = run_neo4j(files, jars, [f"-XX:AOTCache={cache}"] if cache else [])
+    start_keeper(files, process.pid, idle_seconds, chore=() if cache else REHEARSAL)
+    return Starting(ports, process, cache)
+
+
+def launch(files: ServerFiles, progress: Progress, begun: Starting | None = None) -> Address:
+    """Start a server, or see through the start that has `begun`."""
+    for attempt in range(ATTEMPTS):
+        ports, process, cache = begun if begun and not attempt else spawn(files, progress)
         progress(TASK, 0, None)
-        if files.unborn.exists():  # Neo4j cannot finish making a store that it was stopped in the middle of
-            shutil.rmtree(files.data, ignore_errors=True)
-        elif not files.data.exists():
-            files.unborn.touch()
-        ports = configure(files)
-        cache = startup_cache(jars)
-        cached = cache.exists()
-        process = run_neo4j(files, jars, [f"-XX:AOTCache={cache}"] if cached else [])
-        start_keeper(files, process.pid, idle_seconds, chore=() if cached else REHEARSAL)
         if address := wait_for_neo4j(files, ports, process):
             files.unborn.unlink(missing_ok=True)
             files.ready.touch()
@@ -56,7 +71,7 @@ def launch(files: ServerFiles, progress: Progress) -> Address:
         files.halt(patience=2)
         if files.store_failed():
             break
-        if cached and process.wait() in CRASHES:
+        if cache and process.wait() in CRASHES:
             cache.unlink(missing_ok=True)
         elif not (files.has_said(b"already in use") or discard_damaged(fetch_jars(progress))):
             break

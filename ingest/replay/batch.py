@@ -13,8 +13,8 @@ from .ledger import EdgeKey
 K = TypeVar("K", bound=Hashable)
 
 # A transaction this small is garbage before the JVM has had to copy it.
-MAX_TEXT = 1 << 20
-MAX_ROWS = 2500
+MAX_TEXT = 1_500_000
+MAX_ROWS = 5000
 
 
 class Spans(Generic[K]):

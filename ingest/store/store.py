@@ -14,7 +14,7 @@ from ...graph.connection import Connection, Row, Transaction
 from ...graph.embedding import NO_MODEL
 from ...graph.errors import ServerError
 from ...graph.home import Home
-from ...graph.info import VaultInfo, read_info
+from ...graph.info import VaultInfo
 from ...graph.progress import Progress
 from ..log.journal import Journal, Position
 from ..log.records import Entry, Header
@@ -22,7 +22,7 @@ from ..replay.batch import Batch
 from ..replay.ledger import Ledger
 from ..replay.replay import Replay
 from .background import Background
-from .schema import KEYWORD_INDEXES, drop_indexes, ensure_keyword_indexes, ensure_vector_index
+from .schema import KEYWORD_INDEXES, drop_indexes, ensure_keyword_indexes, ensure_schema, ensure_vector_index
 from .vectors import Embedder
 from .writer import write
 
@@ -92,6 +92,12 @@ class Store:
             with suppress(ServerError):
                 held.close()
 
+    def begin(self, header: Header) -> None:
+        """Start the journal of a vault whose server is new. Nothing needs that server until the first `catch_up`."""
+        self.header = self.journal.rewrite(header, [])
+        self.info = self._blank(self.header.journal)
+        self._ledger = self.token, Ledger()
+
     def record(self, entries: Iterable[Entry]) -> Counter[str]:
         """Journal whole moments, then store them. Returns the new layers, counted by kind of change."""
         self.journal.append(entries)
@@ -99,6 +105,8 @@ class Store:
 
     def catch_up(self) -> Counter[str]:
         """Replay whatever the journal has that the graph does not."""
+        if not self.info.rev:
+            self._found()
         start, end = Position(self.info.frame, self.info.skip), self.journal.end
         if not self.info.moment and end.frame - start.frame > BULK_BYTES:
             self.annotate(bulk=True, unfinished=True)
@@ -128,23 +136,30 @@ class Store:
         With `erase`, the kept vectors of texts that the journal has lost are dropped too.
         """
         header = self.header
-        fresh = VaultInfo(
-            id=header.vault,
-            settings=json.encode(header.settings).decode(),
-            model=header.model,
-            source=self.home.label,
-            journal=f"{header.lineage}.wiping",
-            unfinished=True,
-        )
-        self.connection.write("write/vault", values=structs.asdict(fresh))
+        self.info = self._blank(f"{header.lineage}.wiping")
+        self._found()
         drop_indexes(self.connection, "chunk_vectors")
         self.connection.execute(load("write/wipe").text)
-        self.info = read_info(self.connection) or fresh
         self.annotate(journal=header.journal)
         self.catch_up()
         if erase:
             self.embedder.retain(header.model)
         self.embedder.fill(self.info, compute=False)
+
+    def _blank(self, journal: str) -> VaultInfo:
+        return VaultInfo(
+            id=self.header.vault,
+            settings=json.encode(self.header.settings).decode(),
+            model=self.header.model,
+            source=self.home.label,
+            journal=journal,
+            unfinished=True,
+        )
+
+    def _found(self) -> None:
+        ensure_schema(self.connection)
+        [row] = self.connection.write("write/vault", values=structs.asdict(self.info))
+        self.info.rev = row["rev"]
 
     def _replay(self, start: Position, end: Position) -> Counter[str]:
         changes: Counter[str] = Counter()

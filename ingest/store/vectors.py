@@ -40,8 +40,10 @@ class Embedder:
 
     def fill(self, info: VaultInfo, *, note: str | None = None, most: int | None = None, compute: bool = True) -> int:
         """Give vectors to waiting chunks: all, one note's, or the `most` urgent. Returns how many were computed."""
+        if not (compute or self._cache.exists()):
+            return 0
         [row] = self._connection.read("vectors/pending", note=note, most=most)
-        if not row["ids"] or not (compute or self._cache.exists()):
+        if not row["ids"]:
             return 0
         try:
             with closing(self._open()) as cache:

@@ -16,16 +16,19 @@ def write(connection: Connection, batch: Batch, rev: int, *, embedder: bool) -> 
     def work(transaction: Transaction) -> Row:
         if not transaction.run("write/claim", rev=rev, values=batch.vault):
             raise ConflictError("Another writer changed the graph meanwhile; run the command again.")
-        for name, rows in statements.items():
-            if rows:
-                transaction.run(f"write/{name}", rows=rows, embedder=embedder)
-        [counted] = transaction.run("write/census", nodes=transaction.nodes, edges=transaction.edges)
+        sent = [transaction.send(f"write/{name}", rows=rows, embedder=embedder) for name, rows in statements if rows]
+        counts = [result.consume().counters for result in sent]
+        [counted] = transaction.run(
+            "write/census",
+            nodes=sum(count.nodes_created - count.nodes_deleted for count in counts),
+            edges=sum(count.relationships_created - count.relationships_deleted for count in counts),
+        )
         return batch.vault | {"census": tuple(counted["census"]), "rev": rev + 1}
 
     return connection.transact(work)
 
 
-def _statements(batch: Batch) -> dict[str, list[object]]:
+def _statements(batch: Batch) -> list[tuple[str, list[object]]]:
     """In the order they must run: what ends goes before what may take its place."""
     statements: dict[str, Iterable[object]] = {
         "notes": batch.notes.values(),
@@ -48,7 +51,7 @@ def _statements(batch: Batch) -> dict[str, list[object]]:
         "commits": batch.commits,
         "memos": batch.pages.items(),
     }
-    return {name: list(rows) for name, rows in statements.items()}
+    return [(name, list(rows)) for name, rows in statements.items()]
 
 
 def _by_times(rows: Iterable[Row], *more: str) -> list[tuple[Row, list[Row]]]:
