@@ -33,7 +33,7 @@ def statement(text: str) -> str:
 
 
 class _Unlogged(list[object]):
-    """The driver spells out every parameter for its debug log, even with that off. It takes longer than sending them."""
+    """The driver spells out each parameter for its debug log, even with that off, which is slower than sending it."""
 
     def __repr__(self) -> str:
         return f"<{len(self)} items>"
@@ -76,7 +76,7 @@ class Connection:
         return self._connect()[1]
 
     def begin_if_new(self) -> bool:
-        """Whether this is a local server that has never held anything. If so it is now starting, for the first query."""
+        """Whether this is a local server that has never held anything. If so, it is now starting."""
         return not isinstance(self.server, Address) and self.server.begin_if_new(self._progress)
 
     def read(self, name: str, /, **parameters: object) -> list[Row]:

@@ -53,6 +53,7 @@ def criteria(filters: Filters, calendar: Calendar, source: str) -> Row:
     )
     if since and until and since.start > until.end:
         raise UsageError(f"--since {filters['since']} is after --until {filters['until']}; swap them.")
+    where = [parse_where(test, calendar) for test in listed(filters.get("where"))]
     return {
         "groups": [keys for kind in KINDS if (keys := group_keys(kind, filters))],
         "folders": [_prefix(folder, source) for folder in listed(filters.get("folder"))],
@@ -61,7 +62,8 @@ def criteria(filters: Filters, calendar: Calendar, source: str) -> Row:
         "changed_since": changed and changed.start,
         "snapshots": bool(filters.get("snapshots")),
         "summaries": bool(filters.get("summaries")),
-        "where": [parse_where(test, calendar) for test in listed(filters.get("where"))],
+        "where": where,
+        "clue": max(filter(_is_textual, where), key=lambda test: len(test["text"]), default=None),
     }
 
 
@@ -98,6 +100,10 @@ def parse_where(test: str, calendar: Calendar) -> Row:
         "days": span and [span.first_day, span.last_day],
         "instants": span and [span.start, span.end],
     }
+
+
+def _is_textual(test: Row) -> bool:
+    return bool(test["op"] == "~" or (test["op"] == "=" and test["number"] is None and not test["days"]))
 
 
 def _number(text: str) -> float | None:

@@ -12,11 +12,12 @@
 // $snapshots: whether to keep only state snapshots
 // $summaries: whether to keep only summaries; date bounds then test a summary's range
 // $where: tests of header fields, each {key, op, text, number, days, instants}
+// $clue: null, or one of those tests that only a value holding its text can pass
 // $order: 'date', 'date-asc', 'path' or null
 // $offset: where the page starts
 // $end: where it ends, or null
 
-// Enter by the narrowest index at hand. Every filter is tested below in any case.
+// Enter by the narrowest way at hand, which settles the layers' times. Every filter is tested below in any case.
 CALL () {
   WHEN $among IS NOT NULL THEN
     UNWIND $among AS id
@@ -26,22 +27,33 @@ CALL () {
         WHERE layer.valid_to > $floor AND layer.valid_from <= $moment AND layer.change <> 'deleted' RETURN layer
     }
     RETURN DISTINCT layer
-  WHEN $snapshots OR $summaries THEN
-    MATCH (layer:Layer {stands_in: true}) WITH DISTINCT layer WHERE layer.valid_to > $floor RETURN layer
-  WHEN size($groups) > 0 AND $mentioned IS NULL THEN
-    UNWIND $groups[0] AS key
-    MATCH (group:Group) WHERE group.key STARTS WITH key AND (group.key = key OR group.key STARTS WITH key + '/')
-    MATCH (group)<--(note) WITH DISTINCT note
-    MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_to > $floor) RETURN layer
-  WHEN size($folders) > 0 THEN
-    UNWIND $folders AS folder
-    MATCH (layer:Layer WHERE layer.path STARTS WITH folder) WITH DISTINCT layer WHERE layer.valid_to > $floor RETURN layer
-  WHEN $changed_since IS NOT NULL THEN
-    MATCH (layer:Layer WHERE layer.recorded_at >= $changed_since) WITH DISTINCT layer WHERE layer.valid_to > $floor RETURN layer
+  WHEN $snapshots OR $summaries OR size($groups) > 0 AND $mentioned IS NULL OR size($folders) > 0
+    OR $changed_since IS NOT NULL OR $clue IS NOT NULL THEN
+    CALL () {
+      WHEN $snapshots OR $summaries THEN MATCH (layer:Layer {stands_in: true}) RETURN layer
+      WHEN size($groups) > 0 AND $mentioned IS NULL THEN
+        UNWIND $groups[0] AS key
+        MATCH (group:Group) WHERE group.key STARTS WITH key AND (group.key = key OR group.key STARTS WITH key + '/')
+        MATCH (group)<--(note) WITH DISTINCT note
+        MATCH (note)-[:HAS_LAYER]->(layer) RETURN layer
+      WHEN size($folders) > 0 THEN
+        UNWIND $folders AS folder
+        MATCH (layer:Layer WHERE layer.path STARTS WITH folder) RETURN layer
+      WHEN $changed_since IS NOT NULL THEN MATCH (layer:Layer WHERE layer.recorded_at >= $changed_since) RETURN layer
+      // A note has the fields of its current layer, and takes half as long to read.
+      ELSE {
+        MATCH (note:Note WHERE any(value IN note[$clue.key] WHERE toLower(toString(value)) CONTAINS $clue.text))
+        WITH DISTINCT note MATCH (note)-[:CURRENT]->(layer) RETURN layer
+        UNION ALL
+        MATCH (layer:Layer WHERE $floor < layer.valid_to < datetime({year: 9999}) AND layer.valid_from <= $moment)
+        RETURN layer
+      }
+    }
+    WITH layer WHERE layer.valid_to > $floor AND layer.valid_from <= $moment RETURN DISTINCT layer
   ELSE
-    MATCH (layer:Layer WHERE layer.valid_to > $floor) RETURN layer
+    MATCH (layer:Layer WHERE layer.valid_to > $floor AND layer.valid_from <= $moment) RETURN layer
 }
-// The CASE keeps the test of time for last: most layers pass it, and reading a property is most of a scan's cost.
+// The CASE keeps the tests in this order: reading a property is most of a scan's cost.
 WITH layer WHERE CASE WHEN
   all(test IN $where WHERE CASE test.op WHEN '' THEN layer[test.key] IS NOT NULL
     // A list passes if any item does, and != is the denial of =.
@@ -75,7 +87,7 @@ WITH layer WHERE CASE WHEN
     WHEN $summaries AND layer.range_start IS NOT NULL THEN layer.range_start <= $until.day
     WHEN $until.instant IS NULL THEN layer.day <= $until.day
     ELSE layer.date <= $until.instant END)
-THEN $among IS NOT NULL OR layer.valid_from <= $moment AND ($floor = $moment OR layer.change <> 'deleted') END
+THEN $among IS NOT NULL OR $floor = $moment OR layer.change <> 'deleted' END
 LIMIT coalesce($stop_at, 1000000000)
 WITH layer, CASE WHEN $order STARTS WITH 'date' THEN layer.date END AS date
 ORDER BY date IS NULL,

@@ -9,10 +9,10 @@ KEYWORD_INDEXES = ("chunk_words", "layer_words")
 
 
 def ensure_schema(connection: Connection) -> None:
-    """The keyword indexes are made last, so where they exist the rest does too."""
+    """The named indexes are made last, so where they exist the rest does too."""
     [row] = connection.read("schema/names")
-    if not set(KEYWORD_INDEXES) <= set(row["names"]):
-        for statement in _declared():
+    if not {"layer_times", *KEYWORD_INDEXES} <= set(row["names"]):
+        for statement in (*_declared(), load("schema/layer_times").text):
             connection.execute(statement)
         ensure_keyword_indexes(connection)
 
