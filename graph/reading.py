@@ -93,17 +93,18 @@ class Reading:
         The candidates are the layers current at the moment, or with `all_time` all up to it, or those `among` the ids.
         `stop_at` ends the count there, for a caller that needs only to know whether they are many.
         """
-        [row] = self.ask(
-            "read/select",
-            **self.criteria | overrides,
-            mentioned=self._mentioned(),
-            floor=DAWN if all_time else self.moment,
-            among=among,
-            stop_at=stop_at,
-            order=order,
-            offset=offset,
-            end=None if limit is None else offset + limit,
-        )
+        page = {"order": order, "offset": offset, "limit": limit}
+        if order and not (self.filtered or overrides or all_time or among is not None):
+            [row] = self.ask("read/page", ids=None, **page)
+        else:
+            [row] = self.ask(
+                "read/select",
+                **self.criteria | overrides | page,
+                mentioned=self._mentioned(),
+                floor=DAWN if all_time else self.moment,
+                among=among,
+                stop_at=stop_at,
+            )
         if not row["total"] and among is None and not overrides:
             from .empty import explain_empty
 

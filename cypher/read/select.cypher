@@ -13,9 +13,9 @@
 // $summaries: whether to keep only summaries; date bounds then test a summary's range
 // $where: tests of header fields, each {key, op, text, number, days, instants}
 // $clue: null, or one of those tests that only a value holding its text can pass
-// $order: 'date', 'date-asc', 'path' or null
+// $order: 'date', 'date-asc', 'path', or null for all of them in no order
 // $offset: where the page starts
-// $end: where it ends, or null
+// $limit: its length, or null
 
 // Enter by the narrowest way at hand, which settles the layers' times. Every filter is tested below in any case.
 CALL () {
@@ -89,10 +89,11 @@ WITH layer WHERE CASE WHEN
     ELSE layer.date <= $until.instant END)
 THEN $among IS NOT NULL OR $floor = $moment OR layer.change <> 'deleted' END
 LIMIT coalesce($stop_at, 1000000000)
-WITH layer, CASE WHEN $order STARTS WITH 'date' THEN layer.date END AS date
-ORDER BY date IS NULL,
-  CASE WHEN $order = 'date' THEN date END DESC,
-  date,
-  CASE WHEN $order IS NOT NULL THEN layer.path END
 WITH collect(layer) AS layers
-RETURN size(layers) AS total, [layer IN layers[$offset..coalesce($end, size(layers))] | layer.id] AS ids
+RETURN size(layers) AS total, CASE WHEN $order IS NULL THEN [layer IN layers | layer.id] ELSE COLLECT {
+  UNWIND layers AS layer
+  WITH layer, CASE WHEN $order <> 'path' THEN layer.date END AS date
+  ORDER BY date IS NULL, CASE WHEN $order = 'date' THEN date END DESC, date, layer.path
+  SKIP $offset LIMIT coalesce($limit, 1000000000)
+  RETURN layer.id
+} END AS ids

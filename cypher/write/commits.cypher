@@ -1,5 +1,5 @@
 // Records the moments of git commits.
-// $rows: each {sha, moment}
+// $rows: each [sha, moment]
 UNWIND $rows AS row
-MERGE (commit:Commit {sha: row.sha})
-ON CREATE SET commit.moment = row.moment
+MERGE (commit:Commit {sha: row[0]})
+ON CREATE SET commit.moment = datetime(row[1])

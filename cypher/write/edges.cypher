@@ -1,7 +1,8 @@
 // Adds edges from notes to notes and to groups.
 // $rows: each [times, a list of [a note's id, an edge type, its targets]], where a target is a note's id or a group's key
 UNWIND $rows AS alike
-WITH alike[0] AS times, alike[1] AS fans, CASE alike[0].valid_to.year WHEN 9999 THEN '' ELSE 'PAST_' END AS tense
+WITH alike[1] AS fans, {valid_from: datetime(alike[0].valid_from), valid_to: datetime(alike[0].valid_to)} AS times
+LET tense = CASE times.valid_to.year WHEN 9999 THEN '' ELSE 'PAST_' END
 UNWIND fans AS fan
 MATCH (note:AnyNote {id: fan[0]})
 UNWIND fan[2] AS key

@@ -2,7 +2,7 @@
 // $rows: each [a note's id, a map from chunk keys to moments]
 UNWIND $rows AS row
 MATCH (note:AnyNote {id: row[0]})-[has:HAS_CHUNK]->(chunk)
-WITH note, has, chunk, row[1][chunk.key] AS at WHERE at IS NOT NULL
+WITH note, has, chunk, datetime(row[1][chunk.key]) AS at WHERE at IS NOT NULL
 DELETE has
 CALL (note, chunk, at) {
   WHEN chunk.valid_from < at THEN {

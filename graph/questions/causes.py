@@ -105,7 +105,9 @@ def _route(reading: Reading, notes: Sequence[Ref], links: bool) -> Route:
     edges = _edges(reading, notes, links)
     causal = [(edge.from_, edge.to) for edge in edges if edge.type == "FOLLOWS"]
     by_path = {note.path: note for note in notes}
-    order = [row["path"] for row in reading.ask("walk/by_date", ids=[note.layer_id for note in notes])]
+    paths = {note.layer_id: note.path for note in notes}
+    [dated] = reading.ask("read/page", ids=list(paths), order="date-asc", offset=0, limit=None)
+    order = [paths[id] for id in dated["ids"]]
     if links:
         order = causes_first(order, ((edge.from_, edge.to) for edge in edges))
     ordered = [by_path[path] for path in causes_first(order, causal)]

@@ -62,7 +62,7 @@ class Batch:
     chunks: Spans[tuple[str, str]] = field(default_factory=Spans)
     groups: dict[str, Row] = field(default_factory=dict)
     edges: Spans[EdgeKey] = field(default_factory=Spans)
-    commits: list[Row] = field(default_factory=list)
+    commits: list[tuple[str, datetime]] = field(default_factory=list)
     pages: dict[int, bytes] = field(default_factory=dict)
     vault: Row = field(default_factory=dict)
     """New values for the `Vault` node."""

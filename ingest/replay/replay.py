@@ -213,7 +213,7 @@ class Replay:
         if head := moment.head or moment.commit:
             self._batch.vault["head"] = head
         if moment.commit:
-            self._batch.commits.append({"sha": moment.commit, "moment": moment.at})
+            self._batch.commits.append((moment.commit, moment.at))
 
     def _link(self, note: Known, at: datetime) -> None:
         claims, link_flaws = declared(note, self._ledger)

@@ -29,12 +29,15 @@ def write(connection: Connection, batch: Batch, rev: int, *, embedder: bool) -> 
 
 
 def _statements(batch: Batch) -> list[tuple[str, list[object]]]:
-    """In the order they must run: what ends goes before what may take its place."""
+    """In the order they must run: what ends goes before what may take its place.
+
+    Times go as ISO text, since the driver is slower to send a `datetime` than a whole row.
+    """
     statements: dict[str, Iterable[object]] = {
         "notes": batch.notes.values(),
         "delete_notes": (id for id, deleted in batch.deleted.items() if deleted),
         "problems": batch.problems.items(),
-        "end_layers": batch.layers.ended,
+        "end_layers": ((id, at.isoformat()) for id, at in batch.layers.ended),
         "layers": _by_times(batch.layers.begun, "recorded_at", "text_since"),
         "order_layers": (
             (layer["id"], layer_id(layer["note_id"], layer["number"] - 1))
@@ -48,19 +51,19 @@ def _statements(batch: Batch) -> list[tuple[str, list[object]]]:
         "groups": batch.groups.values(),
         "end_edges": _by_note((note, f"{type} {target}", at) for (type, note, target), at in batch.edges.ended),
         "edges": ((times, _fanned(edges)) for times, edges in _by_times(batch.edges.lasting)),
-        "commits": batch.commits,
+        "commits": ((sha, at.isoformat()) for sha, at in batch.commits),
         "memos": batch.pages.items(),
     }
     return [(name, list(rows)) for name, rows in statements.items()]
 
 
 def _by_times(rows: Iterable[Row], *more: str) -> list[tuple[Row, list[Row]]]:
-    """Rows that share their times, with those given once: the driver is slower to send a time than a whole row."""
+    """Rows that share their times, with those given once."""
     names = ("valid_from", "valid_to", *more)
     grouped: dict[tuple[datetime, ...], list[Row]] = {}
     for row in map(dict, rows):
         grouped.setdefault(tuple(map(row.pop, names)), []).append(row)
-    return [(dict(zip(names, times, strict=True)), rest) for times, rest in grouped.items()]
+    return [(dict(zip(names, map(datetime.isoformat, times), strict=True)), rest) for times, rest in grouped.items()]
 
 
 def _fanned(edges: Iterable[Row]) -> list[tuple[str, str, list[str]]]:
@@ -71,9 +74,9 @@ def _fanned(edges: Iterable[Row]) -> list[tuple[str, str, list[str]]]:
     return [(source, type, targets) for (source, type), targets in fans.items()]
 
 
-def _by_note(endings: Iterable[tuple[str, str, datetime]]) -> Iterable[tuple[str, dict[str, datetime]]]:
+def _by_note(endings: Iterable[tuple[str, str, datetime]]) -> Iterable[tuple[str, dict[str, str]]]:
     """So that a note's edges are read once, however many of them end."""
-    grouped: dict[str, dict[str, datetime]] = {}
+    grouped: dict[str, dict[str, str]] = {}
     for note, key, at in endings:
-        grouped.setdefault(note, {})[key] = at
+        grouped.setdefault(note, {})[key] = at.isoformat()
     return grouped.items()

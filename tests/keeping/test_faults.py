@@ -8,8 +8,9 @@ import subprocess
 import time
 
 import pytest
-from support import BACKSTORY, Notes, eventually, graph_contents, note, use_server
+from support import BACKSTORY, Notes, eventually, graph_contents, note, paths, use_server
 
+from backstory import UsageError, Vault
 from backstory.graph.server import LocalServer
 
 
@@ -103,3 +104,30 @@ def test_a_store_that_cannot_be_opened_is_rebuilt_from_the_journal(local):
         file.write_bytes(b"ruined")
     local.index()
     assert local.graph.get_note("a@1").text == "one"
+
+
+@pytest.mark.slow
+def test_a_first_run_that_fails_while_its_server_starts_leaves_a_vault_that_works(local):
+    with pytest.raises(UsageError, match="future"):
+        local.index({"a.md": "one"}, "2999")
+    with Vault(local.folder) as again:
+        run = again.index(embed=False)
+        assert (run.added, run.notices, again.graph.get_note("a").text) == (1, [], "one")
+
+
+@pytest.mark.slow
+def test_two_first_runs_and_a_question_share_one_new_server(local, cli):
+    grown(local, commits=3, width=40)
+    runs = [indexing(local), indexing(local)]
+    eventually(lambda: cli("list-notes", "--vault", local.folder).code == 0)
+    assert [run.wait() for run in runs] == [0, 0]
+    assert local.graph.status().layers == 59
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("options", [{"rebuild": True}, {"history": "none"}, {"model": "none"}], ids=str)
+def test_a_first_run_takes_any_option_before_its_server_is_up(local, options):
+    local.commit({"a.md": "one", "b.md": note(follows="a")})
+    run = local.index(**options)
+    assert (run.added, run.notices, paths(local.graph.why("b").notes)) == (2, [], ["a.md"])
+    assert local.index().layers == 0

@@ -63,6 +63,27 @@ def test_each_filter_selects_the_same_notes_for_lists_and_for_search(notes):
             assert sorted(ref.path[-4] for ref in found) == sorted(expected.replace(" ", "")), filters
 
 
+@pytest.mark.parametrize(
+    ("when", "expected"),
+    [
+        ({}, "cd"),
+        ({"as_of": "2026-01"}, "abe"),
+        ({"all_time": True}, "abcde"),
+        ({"all_time": True, "as_of": "2026-01"}, "abe"),
+    ],
+)
+def test_a_text_filter_tests_each_layer_by_its_own_header(notes, when, expected):
+    draft, final = note("Word", status="Draft"), note("Word", status="Final")
+    notes.index(
+        {"a.md": draft, "b.md": note("Word b", status="draft"), "c.md": final, "e.md": f"{draft}e"}, "2026-01-01"
+    )
+    later = {"a.md": final, "b.md": None, "c.md": draft, "d.md": note("Word other", status="[New, Draft]")}
+    notes.index(later | {"e.md": "Word"}, "2026-02-01")
+    for where in ("status=draft", "status~RAF"):
+        found = notes.graph.search("word", mode="keyword", where=where, **when).results
+        assert sorted(hit.path[0] for hit in found) == list(expected)
+
+
 def test_order_paging_and_groups(notes):
     notes.index(FILES)
 
@@ -70,6 +91,8 @@ def test_order_paging_and_groups(notes):
         return "".join(ref.path[-4] for ref in notes.graph.list_notes(**options).notes)
 
     assert (listed(), listed(order="date-asc"), listed(order="path", offset=1, limit=2)) == ("sabcd", "cbasd", "ab")
+    for order in ("date", "date-asc", "path"):
+        assert listed(order=order, offset=1, limit=3, changed_since="2000") == listed(order=order)[1:4]
     projects = notes.graph.list_projects(since="2025").groups
     assert [(p.slug, p.name, p.notes, str(p.first)) for p in projects] == [
         ("big-one", "Big One", 1, "2025-03-31"),
