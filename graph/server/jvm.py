@@ -32,7 +32,7 @@ OPTIONS = (
     "-XX:MinHeapFreeRatio=20",
     "-XX:MaxHeapFreeRatio=40",
     "-XX:G1PeriodicGCInterval=120000",
-    # The optimizing compiler starts later and inlines less, which halves the CPU that it takes from a first index.
+    # The optimizing compiler starts later and inlines less, which leaves more of the CPU to a first index.
     "-XX:Tier4InvocationThreshold=15000",
     "-XX:Tier4MinInvocationThreshold=2000",
     "-XX:Tier4CompileThreshold=40000",

@@ -2,11 +2,10 @@
 
 import os
 import shutil
-from statistics import median
 from unittest.mock import patch
 
 from bench import BACKSTORY
-from timing import run, table, timed, versus
+from timing import medians, run, table, timed, versus
 
 from backstory import Vault
 from backstory.graph.progress import silent
@@ -38,9 +37,11 @@ def beside_plain_neo4j(bench):
         files.halt()
         return ours, timed(lambda: plainly(words))
 
+    commands = {"server start": [], "get-note": [note], "search": [query], "list-notes": []}
+    commands["list-notes --changed-since"] = ["2000"]
     with table(f"{bench.name}: first answer with the server stopped", "", "Backstory", "Plain Neo4j", "Ratio") as row:
-        for name, given in {"server start": [], "get-note": [note], "search": [query], "list-notes": []}.items():
-            row(f"`{name}`", *versus(*_medians(turn([*name.split(), *given]) for _ in range(3))))
+        for name, given in commands.items():
+            row(f"`{name}`", *versus(*medians(turn([*name.split(), *given]) for _ in range(3))))
     files.halt()
 
 
@@ -62,7 +63,7 @@ def _compare(bench, name, index, search):
         bench.cli("index")
         row("`index`, nothing changed", *versus(bench.cli("index"), timed(index)))
         turns = ((bench.cli("search", query), timed(lambda query=query: search(query))) for query in bench.queries(7))
-        row("`search` from the shell", *versus(*_medians(turns)))
+        row("`search` from the shell", *versus(*medians(turns)))
 
 
 def _memsearch(command, home, notes):
@@ -83,7 +84,3 @@ def _basic_memory(command, home, notes):
         run(command, *words, env=environment, cwd=home)
 
     return lambda: call("reindex", "--search"), lambda query: call("tool", "search-notes", query)
-
-
-def _medians(turns):
-    return map(median, zip(*turns, strict=True))

@@ -13,12 +13,14 @@ import re
 import shutil
 import threading
 import time
+from collections import Counter
+from dataclasses import astuple
 from pathlib import Path
 from statistics import median
 
 from bench import BACKSTORY, Bench
 from peers import beside_others, beside_plain_neo4j
-from timing import measured, p95, run, table, timed, versus
+from timing import Took, measured, medians, p95, run, show, table, timed, versus
 
 from backstory import Vault
 from backstory.cli.mcp.tools import READING
@@ -29,24 +31,25 @@ POSITIONAL = ("query", "note", "start", "end", "chain")
 
 
 def index(bench):
-    with Vault(bench.folder) as vault:
-        if vault.graph.home.id:
-            vault.remove()
-    with table(f"{bench.name}: indexing", "", "Backstory", "qmd", "Ratio") as row:
-        ours = measured(BACKSTORY, "index", bench.folder, "--no-embed", servers=bench.servers)
-        theirs = None
-        if bench.qmd:
-            shutil.rmtree(bench.qmd_environment["HOME"], ignore_errors=True)
-            theirs = measured(bench.qmd, "collection", "add", bench.folder, "--name", "v", env=bench.qmd_environment)
-        row("First index, no vectors, server start included", *versus(ours.seconds, theirs and theirs.seconds))
-        row(
-            "Its peak memory, server included",
-            f"{ours.total_mb:.0f} MB",
-            theirs and f"{theirs.total_mb:.0f} MB",
-            None,
-        )
-        row("Of which Python", f"{ours.own_mb:.0f} MB", None, None)
-    _embed(bench, ours.seconds)
+    def ours():
+        with Vault(bench.folder) as vault:
+            if vault.graph.home.id:
+                vault.remove()
+        return measured(BACKSTORY, "index", bench.folder, "--no-embed", servers=bench.servers)
+
+    def theirs():
+        bench.cli("server", "stop")  # its compilers and checkpoints are not to slow the peer
+        shutil.rmtree(bench.qmd_environment["HOME"], ignore_errors=True)
+        return measured(bench.qmd, "collection", "add", bench.folder, "--name", "v", env=bench.qmd_environment)
+
+    turns = [(theirs() if bench.qmd else Took(), ours()) for _ in range(3)]
+    peer, own = (Took(*medians(map(astuple, runs))) for runs in zip(*turns, strict=True))
+    with table(f"{bench.name}: indexing, medians", "", "Backstory", "qmd", "Ratio") as row:
+        row("First index, no vectors, server start included", *versus(own.seconds, peer.seconds or None))
+        row("Each turn", *(", ".join(show(turn[side].seconds) for turn in turns) for side in (1, 0)), None)
+        row("Its peak memory, server included", f"{own.total_mb:.0f} MB", bench.qmd and f"{peer.total_mb:.0f} MB", None)
+        row("Of which Python", f"{own.own_mb:.0f} MB", None, None)
+    _embed(bench, own.seconds)
 
 
 def _embed(bench, graph_seconds):
@@ -74,6 +77,8 @@ def questions_to_ask(bench):
     headed = bench.rows("MATCH (n:Note WHERE n.attr_title IS NOT NULL) RETURN n.attr_title")
     titles = [title for [title] in bench.pick.choices(headed, k=500)] if headed else []
     some = [f"title~{bench.pick.choice(re.findall('[A-Za-z]+', title) or ['a'])}" for title in titles]
+    counts = Counter(word for title in titles for word in set(re.findall("[a-z]{4,}", title.lower())))
+    many = [f"title~{word}" for word, _ in counts.most_common(10)] * 50
 
     def search(**more):
         return lambda turn: ("search", {"query": words[turn], **more})
@@ -108,6 +113,10 @@ def questions_to_ask(bench):
     if titles:
         asks["search --where, passing all"] = search(where="title")
         asks["search --where, passing some"] = search_under("where", some)
+        asks["search --where, passing many"] = search_under("where", many)
+        asks["list-notes --where, passing all"] = plain("list_notes", where="title")
+        asks["list-notes --where, passing many"] = lambda turn: ("list_notes", {"where": many[turn]})
+        asks["list-tags --where, passing all"] = plain("list_tags", where="title")
         asks["search --where, passing one"] = search_under("where", [f"title={title}" for title in titles])
     asks["cypher"] = plain("cypher", query="MATCH (n:Note) RETURN count(n)")
     return past, dict(sorted(asks.items()))
@@ -139,7 +148,7 @@ def questions(bench):
             for turn in itertools.takewhile(lambda _: time.monotonic() < warm_until, range(100, 500)):  # noqa: B023
                 python(turn)
             timeless = method in ("check", "status", "cypher")
-            turns = [(python(turn), None if timeless else python(turn, as_of=past)) for turn in range(1, 12)]
+            turns = [(python(turn), None if timeless else python(turn, as_of=past)) for turn in range(1, 22)]
             row(
                 f"`{label}`",
                 first,
@@ -159,7 +168,7 @@ def beside_qmd(bench):
 
         def pair(label, ours, theirs, turns=7):
             times = [(ours(turn), theirs(turn)) for turn in range(turns)]
-            row(label, *versus(median([a for a, _ in times]), median([b for _, b in times])))
+            row(label, *versus(*medians(times)))
 
         def their_search(turn):
             return bench.peer("search", words[turn])

@@ -48,6 +48,11 @@ def measured(*command, servers=lambda: [], **options):
     return took
 
 
+def medians(turns):
+    """Of each column."""
+    return map(statistics.median, zip(*turns, strict=True))
+
+
 def p95(seconds):
     return statistics.quantiles(seconds, n=20)[-1]
 
