@@ -115,6 +115,8 @@ class Connection:
             if self._open:
                 self._open[1].close()
             self._open = None
+            if not isinstance(self.server, Address):
+                self.server.abandon()
 
     def _retrying(self, work: Callable[[neo4j.Session], T]) -> T:
         """The driver retries against an outside server. A local one that is gone or broken is replaced first."""

@@ -102,7 +102,7 @@ class Layer(Described):
     path = StringProperty(index=True, help_text="as it was then")
     number = IntegerProperty(help_text="from 1")
     valid_from = Instant(help_text="before `recorded_at` only for notes that were there at the start")
-    valid_to = Instant(help_text="in the year 9999 while it is current")
+    valid_to = Instant(index=True, help_text="in the year 9999 while it is current")
     recorded_at = Instant(index=True)
     text_since = Instant(help_text="when this text was first recorded; a bare rename does not move it")
     change = StringProperty(help_text="added, changed, renamed or deleted")

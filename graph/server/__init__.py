@@ -50,6 +50,13 @@ class LocalServer:
             self._begun = spawn(self._files, progress)
         return True
 
+    def abandon(self) -> None:
+        """End a server that was begun and never waited for, since nothing else would know that it runs."""
+        begun, self._begun = self._begun, None
+        if begun:
+            begun.process.kill()
+            begun.process.wait()
+
     def running(self) -> Running | None:
         """The server, if it is up. Starts nothing."""
         files = self._files

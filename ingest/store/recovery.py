@@ -40,11 +40,13 @@ def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> 
 
     if header and ours and not (info and sound and info.journal == header.journal):
         journal.mend()
+        store.header = header
+        if not (info or store.home.totals.exists()):  # a first run was cut short before there was a graph
+            return store.rebuild()
         if info and info.journal == header.journal and journal.end.frame < info.frame:
             notices.append("Both the graph and the journal were damaged; what the journal still held is restored.")
-        elif info or store.home.totals.exists():  # else a first run was cut short before there was a graph
+        else:
             notices.append("The graph was missing or damaged, and has been rebuilt from the journal.")
-        store.header = header
         store.rebuild()
     elif header and info and ours and _reaches(store, info):
         store.header, store.info = header, info

@@ -130,7 +130,7 @@ class Store:
         if any(getattr(self.info, name) != value for name, value in values.items()):
             self._store(Batch(vault=values))
 
-    def rebuild(self, *, erase: bool = False) -> None:
+    def rebuild(self, *, erase: bool = False) -> Counter[str]:
         """Derive the whole graph again from the journal, with the vectors that were made before.
 
         With `erase`, the kept vectors of texts that the journal has lost are dropped too.
@@ -141,10 +141,11 @@ class Store:
         drop_indexes(self.connection, "chunk_vectors")
         self.connection.execute(load("write/wipe").text)
         self.annotate(journal=header.journal)
-        self.catch_up()
+        changes = self.catch_up()
         if erase:
             self.embedder.retain(header.model)
         self.embedder.fill(self.info, compute=False)
+        return changes
 
     def _blank(self, journal: str) -> VaultInfo:
         return VaultInfo(

@@ -12,6 +12,7 @@ from support import BACKSTORY, Notes, eventually, graph_contents, note, paths, u
 
 from backstory import UsageError, Vault
 from backstory.graph.server import LocalServer
+from backstory.graph.server.processes import holder
 
 
 def grown(notes, commits=6, width=250):
@@ -110,9 +111,25 @@ def test_a_store_that_cannot_be_opened_is_rebuilt_from_the_journal(local):
 def test_a_first_run_that_fails_while_its_server_starts_leaves_a_vault_that_works(local):
     with pytest.raises(UsageError, match="future"):
         local.index({"a.md": "one"}, "2999")
+    local.vault.close()
+    assert not holder(local.graph.home.server.folder / "server.pid")
     with Vault(local.folder) as again:
         run = again.index(embed=False)
         assert (run.added, run.notices, again.graph.get_note("a").text) == (1, [], "one")
+
+
+@pytest.mark.slow
+def test_a_first_run_cut_short_while_its_server_starts_is_counted_by_the_next(local):
+    def interrupt(task, *_):
+        if task == "Starting Neo4j":
+            raise KeyboardInterrupt
+
+    local.put({"a.md": "one"})
+    with Vault(local.folder, progress=interrupt) as first, pytest.raises(KeyboardInterrupt):
+        first.index(embed=False)
+    with Vault(local.folder) as again:
+        run = again.index(embed=False)
+    assert (run.added, run.notices) == (1, [])
 
 
 @pytest.mark.slow

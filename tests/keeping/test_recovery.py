@@ -132,6 +132,7 @@ def test_which_servers_are_too_old(agent, old):
     assert too_old(agent) is old
 
 
+@pytest.mark.slow
 def test_forget_leaves_the_text_in_no_file(local, home):
     local.index({"secret.md": "The xylophonic password! " * 20, "b.md": note("stays", follows="secret")}, embed=True)
     local.index({"secret.md": "The xylophonic passphrase! " * 20})
