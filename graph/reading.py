@@ -97,14 +97,9 @@ class Reading:
         if order and not (self.filtered or overrides or all_time or among is not None):
             [row] = self.ask("read/page", ids=None, **page)
         else:
-            [row] = self.ask(
-                "read/select",
-                **self.criteria | overrides | page,
-                mentioned=self._mentioned(),
-                floor=DAWN if all_time else self.moment,
-                among=among,
-                stop_at=stop_at,
-            )
+            candidates = {"mentioned": self._mentioned(), "among": among, "stop_at": stop_at}
+            asked = self.criteria | overrides | candidates | page
+            [row] = self.ask("read/select", floor=DAWN if all_time else self.moment, asked=asked)
         if not row["total"] and among is None and not overrides:
             from .empty import explain_empty
 
