@@ -38,7 +38,8 @@ def index(bench):
         return measured(BACKSTORY, "index", bench.folder, "--no-embed", servers=bench.servers)
 
     def theirs():
-        bench.cli("server", "stop")  # its compilers and checkpoints are not to slow the peer
+        if bench.servers():
+            bench.cli("server", "stop")  # its compilers and checkpoints are not to slow the peer
         shutil.rmtree(bench.qmd_environment["HOME"], ignore_errors=True)
         return measured(bench.qmd, "collection", "add", bench.folder, "--name", "v", env=bench.qmd_environment)
 
