@@ -103,6 +103,7 @@ def parse_where(test: str, calendar: Calendar) -> Row:
 
 
 def _is_textual(test: Row) -> bool:
+    """Whether only a value that holds the test's text can pass it."""
     return bool(test["op"] == "~" or (test["op"] == "=" and test["number"] is None and not test["days"]))
 
 
