@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from ..graph.filters import Filters, Time, Values
+from ..graph.domain.filters import Filters, Time, Values
 from .output import Output
 from .startup import import_driver
 
@@ -99,7 +99,7 @@ def pass_graph(handler: Handler) -> Handler:
     @wraps(handler)
     def run(vault: str | None, as_json: bool, **options: Any) -> Any:
         import_driver()
-        from ..graph.graph import Graph
+        from ..ingest.opening import Graph
 
         with Output(as_json) as output, Graph.open(vault, progress=output.progress) as graph:
             output.graph = graph
@@ -114,7 +114,7 @@ def pass_vault(handler: Handler) -> Handler:
     @wraps(handler)
     def run(vault: str | None, as_json: bool, directory: str | None = None, new: bool = False, **options: Any) -> Any:
         import_driver()
-        from ..graph.home import named_folder
+        from ..graph.homes.home import named_folder
         from ..ingest.vault import Vault
 
         with (

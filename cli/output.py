@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from ..graph.errors import RefusedError, UsageError
+from ..graph.domain.errors import RefusedError, UsageError
 from .progress import Meter
 
 if TYPE_CHECKING:
-    from ..graph.graph import Graph
     from ..graph.results import Route, Timeline, Walk
+    from ..ingest.opening import Graph
 
 
 class Output:
@@ -79,9 +79,9 @@ class Output:
         for message in getattr(result, "notices", ()):
             self.notice(message)
         if self.graph and not click.get_current_context().params.get("as_of"):
-            from ..graph.freshness import changed_files
+            from ..graph.homes.freshness import changed_files
 
-            if changed := changed_files(self.graph, result):
+            if changed := changed_files(self.graph.connection, self.graph.home, result):
                 more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
                 self.notice(f"Changed since the last index: {', '.join(changed[:3])}{more}; run `backstory index`.")
 

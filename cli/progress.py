@@ -9,7 +9,7 @@ import click
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-PATIENCE = 0.4
+SECONDS_BEFORE_SHOWN = 0.4
 LINE_EVERY = 10
 
 
@@ -28,7 +28,7 @@ class Meter:
             del self._began[task]
             self._next_line.pop(task, None)
             self.close()
-        elif total is None or elapsed > PATIENCE:
+        elif total is None or elapsed > SECONDS_BEFORE_SHOWN:
             if sys.stderr.isatty():
                 self._draw(task, done, total)
             elif now >= self._next_line.get(task, 0):

@@ -1,22 +1,17 @@
-"""`Graph`: every question. It only reads, and needs no folder."""
+"""`GraphReader`: every question. It only reads, and needs no folder."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
-from .address import Address, outside_address
-from .connection import Connection
-from .criteria import require_choice
-from .errors import RefusedError, UsageError
-from .filters import Filters, Order, Time
-from .home import Home, find_home, home_around, named_folder
-from .progress import Progress, silent
+from .db.connection import Connection
+from .domain.errors import RefusedError, UsageError
+from .domain.filters import Filters, Order, Time
+from .domain.progress import Progress, silent
+from .homes.home import Home
 from .questions import causes, change, health, notes, stale, state
 from .questions.briefing import four_bytes
-from .questions.context import context
+from .questions.context import BUDGET, context
 from .questions.notes import By
-from .reading import Reading
 from .results import (
     Changes,
     Check,
@@ -37,31 +32,22 @@ from .results import (
     Walk,
 )
 from .search import Level, Mode, SearchOrder, search
+from .view.criteria import require_choice
+from .view.view import View
 
 if TYPE_CHECKING:
+    from .analyst.browser import Browser
     from .analyst.query import Table
-    from .browser import Browser
     from .evals import Evaluation
     from .evals.cases import Source
 
 
-class Graph:
+class GraphReader:
     """One vault's graph. A `limit` of None means no limit. It may be shared between threads."""
 
     def __init__(self, connection: Connection, home: Home | None = None) -> None:
         self.connection = connection
         self.home = home
-
-    @classmethod
-    def open(cls, vault: str | os.PathLike[str] | Address | None = None, *, progress: Progress = silent) -> Self:
-        """The graph of a vault's folder, or at a server's address; with neither, the one that the CLI would choose."""
-        if isinstance(vault, Address):
-            return cls(Connection(vault))
-        if outside := outside_address():
-            named = named_folder(vault)
-            return cls(Connection(outside), home_around(named or Path.cwd()))
-        home = find_home(vault)
-        return cls(home.connect(progress), home)
 
     def __enter__(self) -> Self:
         return self
@@ -72,17 +58,17 @@ class Graph:
     def close(self) -> None:
         self.connection.close()
 
-    def reading(self, **filters: Unpack[Filters]) -> Reading:
+    def view(self, **filters: Unpack[Filters]) -> View:
         """The view that every question starts from."""
         if self.home and self.connection.local:
             self.home.require_indexed()
-        reading = Reading(self.connection, filters)
-        if not self.connection.local and self.home and self.home.id not in (None, reading.vault.id):
+        view = View(self.connection, filters)
+        if not self.connection.local and self.home and self.home.id not in (None, view.vault.id):
             raise RefusedError(
-                f"This database holds the vault from {reading.vault.source}, not {self.home.label}; "
+                f"This database holds the vault from {view.vault.source}, not {self.home.label}; "
                 "check BACKSTORY_NEO4J_URI."
             )
-        return reading
+        return view
 
     # Finding
 
@@ -100,9 +86,9 @@ class Graph:
         **filters: Unpack[Filters],
     ) -> Search:
         """Find notes by meaning and by keyword, or by the caller's own `vector`."""
-        reading = self.reading(**filters)
+        view = self.view(**filters)
         return search(
-            reading,
+            view,
             query,
             mode=mode,
             level=level,
@@ -115,7 +101,7 @@ class Graph:
 
     def get_note(self, note: str, *, as_of: Time = None) -> FullNote:
         """A note's text, header and links."""
-        return notes.get_note(self.reading(as_of=as_of), note)
+        return notes.get_note(self.view(as_of=as_of), note)
 
     def list_notes(
         self, *, order: Order = "date", limit: int | None = 20, offset: int = 0, **filters: Unpack[Filters]
@@ -124,32 +110,32 @@ class Graph:
         require_choice("order", order, Order)
         if not 0 <= offset < 2**31:
             raise UsageError("The offset must be 0 or more, and under two billion.")
-        return notes.list_notes(self.reading(**filters), order, _count(limit), offset)
+        return notes.list_notes(self.view(**filters), order, _count(limit), offset)
 
     def list_entities(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """The entities of the notes that pass the filters, the largest first."""
-        return notes.list_groups(self.reading(**filters), "entity", _count(limit))
+        return notes.list_groups(self.view(**filters), "entity", _count(limit))
 
     def list_episodes(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their episodes."""
-        return notes.list_groups(self.reading(**filters), "episode", _count(limit))
+        return notes.list_groups(self.view(**filters), "episode", _count(limit))
 
     def list_chains(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their causal chains."""
-        return notes.list_groups(self.reading(**filters), "chain", _count(limit))
+        return notes.list_groups(self.view(**filters), "chain", _count(limit))
 
     def list_projects(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their projects."""
-        return notes.list_groups(self.reading(**filters), "project", _count(limit))
+        return notes.list_groups(self.view(**filters), "project", _count(limit))
 
     def list_tags(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their tags."""
-        return notes.list_groups(self.reading(**filters), "tag", _count(limit))
+        return notes.list_groups(self.view(**filters), "tag", _count(limit))
 
     def timeline(self, *, by: By = "month", limit: int | None = None, **filters: Unpack[Filters]) -> Timeline:
         """The notes that pass the filters, oldest first, in periods."""
         require_choice("period", by, By)
-        return notes.timeline(self.reading(**filters), by, _count(limit))
+        return notes.timeline(self.view(**filters), by, _count(limit))
 
     # Cause
 
@@ -160,32 +146,36 @@ class Graph:
         depth: int | None = None,
         links: bool = False,
         then: bool = False,
-        limit: int | None = 200,
+        limit: int | None = causes.WALK_LIMIT,
         as_of: Time = None,
     ) -> Walk:
         """What led to a note. With `then`, the causes as they read when it last gained one."""
-        reading = self.reading(as_of=as_of)
-        return causes.walk(reading, "why", note, depth=_count(depth), links=links, limit=_count(limit), then=then)
+        view = self.view(as_of=as_of)
+        return causes.walk(view, "why", note, depth=_count(depth), links=links, limit=_count(limit), then=then)
 
     def after(
-        self, note: str, *, depth: int | None = None, links: bool = False, limit: int | None = 200, as_of: Time = None
+        self,
+        note: str,
+        *,
+        depth: int | None = None,
+        links: bool = False,
+        limit: int | None = causes.WALK_LIMIT,
+        as_of: Time = None,
     ) -> Walk:
         """What followed from a note."""
-        return causes.walk(
-            self.reading(as_of=as_of), "after", note, depth=_count(depth), links=links, limit=_count(limit)
-        )
+        return causes.walk(self.view(as_of=as_of), "after", note, depth=_count(depth), links=links, limit=_count(limit))
 
     def path(self, start: str, end: str, *, links: bool = False, as_of: Time = None) -> Route:
         """The shortest causal route between two notes, whichever way it runs, cause first."""
-        return causes.path(self.reading(as_of=as_of), start, end, links=links)
+        return causes.path(self.view(as_of=as_of), start, end, links=links)
 
     def chain(self, chain: str, *, as_of: Time = None) -> Route:
         """A causal chain's notes, in causal order."""
-        return causes.chain(self.reading(chain=chain, as_of=as_of))
+        return causes.chain(self.view(chain=chain, as_of=as_of))
 
     def stale(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> Stale:
         """Notes with a cause that was rewritten, superseded or deleted since they were written."""
-        return stale.stale(self.reading(**filters), _count(limit))
+        return stale.stale(self.view(**filters), _count(limit))
 
     # Change
 
@@ -199,11 +189,11 @@ class Graph:
         as_of: Time = None,
     ) -> History:
         """A note's layers, newest first. With `field`, only those where that value changed."""
-        return change.history(self.reading(as_of=as_of), note, field, _count(limit), embeddings)
+        return change.history(self.view(as_of=as_of), note, field, _count(limit), embeddings)
 
     def diff(self, note: str, from_: Time | int = None, to: Time | int = None, *, as_of: Time = None) -> Diff:
         """How a note differs between two layers or moments; by default, its last change."""
-        return change.diff(self.reading(as_of=as_of), note, from_, to)
+        return change.diff(self.view(as_of=as_of), note, from_, to)
 
     @overload
     def changes(
@@ -232,25 +222,25 @@ class Graph:
     ) -> Changes | FieldChanges:
         """What the vault learned and unlearned in a time. With `field`, each change of that value."""
         if field:
-            return change.field_changes(self.reading(**filters), field, from_, to, _count(limit))
-        return change.changes(self.reading(**filters), from_, to, _count(limit))
+            return change.field_changes(self.view(**filters), field, from_, to, _count(limit))
+        return change.changes(self.view(**filters), from_, to, _count(limit))
 
     # State
 
-    def state(self, *, limit: int | None = 50, **filters: Unpack[Filters]) -> State:
+    def state(self, *, limit: int | None = state.STATE_LIMIT, **filters: Unpack[Filters]) -> State:
         """The latest snapshots, and the notes that they do not cover."""
-        return state.state(self.reading(**filters), _count(limit))
+        return state.state(self.view(**filters), _count(limit))
 
     def context(
         self,
         query: str | None = None,
         *,
-        budget: int = 4000,
+        budget: int = BUDGET,
         count_tokens: Callable[[str], int] = four_bytes,
         **filters: Unpack[Filters],
     ) -> Context:
         """A cited briefing on a query, or on the present state, within `budget` tokens."""
-        return context(self.reading(**filters), query, budget, count_tokens)
+        return context(self.view(**filters), query, budget, count_tokens)
 
     # Your own questions
 
@@ -267,19 +257,19 @@ class Graph:
         """Run read-only Cypher, or a query from the library. `embed` sets parameters to the embeddings of phrases."""
         from .analyst.query import cypher
 
-        return cypher(self.reading(), query, named, params or {}, embed or {}, _count(limit), timeout)
+        return cypher(self.view(), query, named, params or {}, embed or {}, _count(limit), timeout)
 
     def browser(self, note: str | None = None) -> "Browser":
         """The address of Neo4j Browser, at a note if one is given, and the login. This opens nothing."""
-        from .browser import browser
+        from .analyst.browser import browser
 
-        return browser(self, note)
+        return browser(self.view(), note)
 
     # Health
 
     def check(self) -> Check:
         """What is wrong in the notes as last indexed."""
-        return health.check(self.reading())
+        return health.check(self.view())
 
     def eval(
         self,
@@ -297,7 +287,7 @@ class Graph:
         from .evals import evaluate
 
         options = {"mode": mode, "level": level, "all_time": all_time, "rerank": rerank}
-        return evaluate(self, cases, k, options, filters, progress)
+        return evaluate(self.view, cases, k, options, filters, progress)
 
     def status(self) -> Status:
         """The vault's size and its server. This starts no server."""

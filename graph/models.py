@@ -206,7 +206,7 @@ class Vault(SemiStructuredNode):
     moment = Instant(help_text="the last moment fully stored: what 'now' means")
 
 
-class Memo(StructuredNode):
+class LedgerPage(StructuredNode):
     """Internal: what the indexer remembers of a page of notes, so that it need not read them again."""
 
     page = IntegerProperty(unique_index=True)
@@ -233,6 +233,6 @@ NODES = (
     Missing,
     Commit,
     Vault,
-    Memo,
+    LedgerPage,
     Lock,
 )

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, json
 
-from .vocabulary import layer_id
+from .domain.ids import layer_id
 
 
 def to_json(result: object) -> bytes:

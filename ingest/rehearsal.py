@@ -5,24 +5,26 @@ A server's keeper runs this module once that server's clients have first gone.
 
 import os
 import random
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from string import ascii_lowercase
 
 from ..cypher import FOLDER
-from ..graph.connection import Connection
+from ..graph.db.connection import Connection
+from ..graph.domain.errors import ServerError
+from ..graph.domain.progress import silent
 from ..graph.embedding import NO_MODEL
-from ..graph.errors import ServerError
-from ..graph.graph import Graph
-from ..graph.home import Home
-from ..graph.progress import silent
+from ..graph.graph import GraphReader
+from ..graph.homes.home import Home
 from ..graph.server import LocalServer
-from ..graph.server.recording import LOWEST_PRIORITY, record_startup_cache
+from ..graph.server.startup_cache import LOWEST_PRIORITY, record_startup_cache
 from .log.records import Change, Entry, Moment
-from .session import open_session
+from .operations.session import open_session
 from .store.store import Store
 
+COMMAND = (sys.executable, "-P", "-m", __spec__.name)
 NOTES = 600
 DIMENSIONS = 384
 WORDS = ["".join(random.choices(ascii_lowercase, k=6)) for _ in range(2000)]
@@ -33,7 +35,7 @@ def rehearse(server: LocalServer) -> None:
     with open_session(store, model=NO_MODEL) as session:
         session.record(_moment(2024, range(NOTES)))
         session.record(_moment(2025, range(0, NOTES, 7)))
-    with Graph(store.connection) as graph:
+    with GraphReader(store.connection) as graph:
         for number in range(1, 10):
             note, words = f"{number * 7}.md", _words(3)
             graph.search(words, vector=_vector())

@@ -10,8 +10,8 @@ from zoneinfo import available_timezones
 
 import msgspec
 
-from ..graph.errors import BackstoryError
-from ..graph.periods import Calendar, DateOrder
+from ..graph.domain.errors import BackstoryError
+from ..graph.text.periods import Calendar, DateOrder
 
 SETTINGS_FILE = "backstory.toml"
 MAX_SETTINGS_BYTES = 100_000

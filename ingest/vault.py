@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from ..graph.errors import UsageError
-from ..graph.filters import Filters, Time, listed
-from ..graph.graph import Graph
-from ..graph.home import find_home, home_around, new_home
-from ..graph.lookup import find_note
-from ..graph.progress import Progress, silent
-from . import indexing, keeping, registry, summaries, writing
+from ..graph.domain.errors import UsageError
+from ..graph.domain.filters import Filters, Time, listed
+from ..graph.domain.progress import Progress, silent
+from ..graph.homes.home import find_home, home_around, new_home
+from ..graph.view.lookup import find_note
+from .opening import Graph, connect
+from .operations import erase, index, registry, summarize, transfer, write
 from .results import Erased, Indexed, KnownVault, Summary, Transferred, Vaults, Written
 from .store.store import Store
 
@@ -34,7 +34,7 @@ class Vault:
             around = home_around(self._named)
             home = around if around and not (new and around.source != self._named) else new_home(self._named)
         self._new = new
-        self._store = Store(home, home.connect(progress), progress)
+        self._store = Store(home, connect(home, progress), progress)
 
     @property
     def folder(self) -> Path:
@@ -67,9 +67,9 @@ class Vault:
         join: bool = False,
     ) -> Indexed:
         """Record what changed: unseen commits, then the folder as it is. Then embed what is new."""
-        indexing.require_folder(self._named)
+        index.require_folder(self._named)
         self._refuse_lookalike()
-        changes, notices = indexing.record(
+        changes, notices = index.record(
             self._store,
             reason=reason,
             at=at,
@@ -82,16 +82,16 @@ class Vault:
         if self._named != self.folder:
             notices.insert(0, f"{self._named} is inside the vault {self.folder}, so all of that was indexed.")
         embedded = self._store.embedder.fill(self._store.info) if embed else 0
-        return indexing.report(self._store, changes, embedded, self.graph.check().problems, notices)
+        return index.report(self._store, changes, embedded, self.graph.check().problems, notices)
 
     def watch(self, stop: threading.Event | None = None, *, embed: bool = True) -> Iterator[Indexed]:
         """Catch up, then index as files change, until `stop` is set. Yields the first run and each that did something.
 
         A run that fails does not end it: the failure is that run's notice.
         """
-        from .watching import watch
+        from .operations.watch import watch
 
-        indexing.require_folder(self.folder)
+        index.require_folder(self.folder)
         self._refuse_lookalike()
         return watch(self._store, stop, embed=embed)
 
@@ -115,20 +115,20 @@ class Vault:
         `if_layer` fails unless the note is at that layer, or with 0 unless it is new.
         """
         self._refuse_lookalike()
-        edit = writing.Edit(text=text, append=append, set=set or {}, unset=listed(unset))
-        options = writing.Options(reason=reason, minor=minor, at=at, if_layer=if_layer, vector=vector)
-        return writing.write_note(self._store, path, edit, options)
+        edit = write.Edit(text=text, append=append, set=set or {}, unset=listed(unset))
+        options = write.Options(reason=reason, minor=minor, at=at, if_layer=if_layer, vector=vector)
+        return write.write_note(self._store, path, edit, options)
 
     def restore(
         self, note: str, *, as_of: Time = None, reason: str | None = None, if_layer: int | None = None
     ) -> Written:
         """Bring back `NOTE@N`, or the note as of a time, or a deleted note, as a new layer."""
-        reading = self.graph.reading(as_of=as_of)
-        found = find_note(reading, note, deleted=True, exactly=True)
+        view = self.graph.view(as_of=as_of)
+        found = find_note(view, note, deleted=True, exactly=True)
         if not (found.pinned or as_of or found.deleted or not (self.folder / found.path).exists()):
             raise UsageError(f"Say which version to restore, as in {note}@1; `backstory history {note}` lists them.")
-        options = writing.Options(reason=reason or f"Restore layer {found.layer}", if_layer=if_layer)
-        return writing.restore_note(self._store, reading, found, options)
+        options = write.Options(reason=reason or f"Restore layer {found.layer}", if_layer=if_layer)
+        return write.restore_note(self._store, view, found, options)
 
     def summarize(
         self, *, out: str | None = None, snapshot: bool = False, command: str | None = None, **filters: Unpack[Filters]
@@ -136,27 +136,27 @@ class Vault:
         """Summarize the notes that pass the filters, into the note `out` if given. `command` writes it in our place."""
         if out and filters.get("as_of"):
             raise UsageError("A summary written today would stand in for today's texts; leave out --as-of or --out.")
-        reading = self.graph.reading(**filters)
-        text = summaries.summarize(reading, out=out, snapshot=snapshot, command=command, progress=self._store.progress)
-        return self.write(out, text, reason="Summarize") if out else Summary(text=text, notices=reading.notices)
+        view = self.graph.view(**filters)
+        text = summarize.summarize(view, out=out, snapshot=snapshot, command=command, progress=self._store.progress)
+        return self.write(out, text, reason="Summarize") if out else Summary(text=text, notices=view.notices)
 
     def export(self, file: PathLike) -> Transferred:
         """Write the whole log as JSON Lines."""
-        return keeping.export_log(self.graph.reading(), Path(file))
+        return transfer.export_log(self.graph.view(), Path(file))
 
     def import_(self, file: PathLike, *, embed: bool = True) -> Transferred:
         """Give a vault with no history that of an export. No file in the vault is written."""
-        return keeping.import_log(self._store, Path(file), embed=embed)
+        return transfer.import_log(self._store, Path(file), embed=embed)
 
     def prune(self, *, before: Time = None, keep: int | None = None, dry_run: bool = False) -> Erased:
         """Drop the text of old layers, leaving a stub of each."""
         self._store.home.require_indexed()
-        return keeping.prune(self._store, before, keep, dry_run=dry_run)
+        return erase.prune(self._store, before, keep, dry_run=dry_run)
 
     def forget(self, note: str, *, dry_run: bool = False) -> Erased:
         """Erase a note and all its layers for good. Its file must be deleted first."""
-        found = find_note(self.graph.reading(), note, deleted=True, exactly=True)
-        return keeping.forget(self._store, found.id, dry_run=dry_run)
+        found = find_note(self.graph.view(), note, deleted=True, exactly=True)
+        return erase.forget(self._store, found.id, dry_run=dry_run)
 
     def move(self, folder: PathLike) -> KnownVault:
         """Record that the notes are now in another folder."""

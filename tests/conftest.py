@@ -10,8 +10,8 @@ from support import Notes, run_cli, use_server
 
 from backstory import Address, Vault
 from backstory.cli import demo as demo_story
-from backstory.graph.connection import Connection
-from backstory.graph.home import known_homes
+from backstory.graph.db.connection import Connection
+from backstory.graph.homes.home import known_homes
 from backstory.graph.server import LocalServer
 
 settings.register_profile(

@@ -95,7 +95,7 @@ class Notes:
 def graph_contents(notes):
     """Every node and edge that the log derives, as sorted text."""
     named = "coalesce({0}.id, {0}.sha, {0}.note_id + {0}.key + toString({0}.valid_from), {0}.key)"
-    nodes = notes.cypher("MATCH (n:!Vault&!Memo) RETURN labels(n), properties(n)")
+    nodes = notes.cypher("MATCH (n:!Vault&!LedgerPage) RETURN labels(n), properties(n)")
     edges = notes.cypher(f"MATCH (a)-[r]->(b) RETURN {named.format('a')}, type(r), properties(r), {named.format('b')}")
     return sorted(
         [f"{sorted(labels)} {sorted(properties.items())}" for labels, properties in nodes]

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .graph.errors import (
+from .graph.domain.errors import (
     BackstoryError,
     ConflictError,
     ModelError,
@@ -14,9 +14,9 @@ from .graph.errors import (
 )
 
 if TYPE_CHECKING:
-    from .graph.address import Address
-    from .graph.graph import Graph
+    from .graph.db.address import Address
     from .graph.results import to_json
+    from .ingest.opening import Graph
     from .ingest.vault import Vault
 
 __all__ = [
@@ -34,7 +34,12 @@ __all__ = [
 ]
 
 # Loaded on first use, so that `backstory --help` does not pay for the driver.
-_LAZY = {"Address": ".graph.address", "Graph": ".graph.graph", "Vault": ".ingest.vault", "to_json": ".graph.results"}
+_LAZY = {
+    "Address": ".graph.db.address",
+    "Graph": ".ingest.opening",
+    "Vault": ".ingest.vault",
+    "to_json": ".graph.results",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -6,7 +6,7 @@ from .. import options
 from ..output import Output
 
 if TYPE_CHECKING:
-    from ...graph.graph import Graph
+    from ...ingest.opening import Graph
 
 
 @click.command()
@@ -18,7 +18,7 @@ def check(graph: "Graph", output: Output, strict: bool, all: bool) -> None:
 
     Exits with 1 if there are errors: unreadable files, bad headers and dates, causal links with no target.
     """
-    from ..render.upkeep import check_lines
+    from ..render.reports import check_lines
 
     found = graph.check()
     output.show(found, lines=check_lines(found, None if all else 8))

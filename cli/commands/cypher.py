@@ -3,7 +3,7 @@ from typing import Any, TextIO
 import click
 
 from ...cypher import names_in
-from ...graph.errors import UsageError
+from ...graph.domain.errors import UsageError
 from .. import options
 from ..output import Output
 
@@ -54,7 +54,7 @@ def cypher(
     $moment is now, unless --param sets it to any time that --as-of would take.
     """
     from ...graph.analyst.library import library
-    from ...graph.graph import Graph
+    from ...ingest.opening import Graph
     from ..render.rows import as_csv, as_table, catalogue
 
     if file and query:

@@ -20,7 +20,7 @@ def demo(folder: Path | None, as_json: bool) -> None:
 
     It goes in Backstory's data folder, or in DIR, which must be new or empty.
     """
-    from ...graph.folders import data_folder
+    from ...graph.system.folders import data_folder
     from ..demo import build
     from ..demo.tour import tour
 

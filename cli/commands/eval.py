@@ -3,14 +3,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...graph.errors import BackstoryError
+from ...graph.domain.errors import BackstoryError
 from .. import options
 from ..output import Output
 from .search import search
 
 if TYPE_CHECKING:
     from ...graph.evals import Evaluation
-    from ...graph.graph import Graph
+    from ...ingest.opening import Graph
 
 WORST = 5
 SEARCH_OPTIONS = [option for option in search.params if option.name in ("mode", "level", "all_time", "rerank")]

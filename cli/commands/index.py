@@ -27,7 +27,7 @@ def index(vault: "Vault", output: Output, **asked: Any) -> None:
 
     It never writes in the folder. Stop it at any time: the next run goes on from there.
     """
-    from ...graph.home import named_folder
+    from ...graph.homes.home import named_folder
 
     given = click.get_current_context().params
     if not (named_folder(given["directory"] or given["vault"]) or Path.cwd().is_relative_to(vault.folder)):

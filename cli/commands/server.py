@@ -6,7 +6,7 @@ from .. import options
 from ..output import Output
 
 if TYPE_CHECKING:
-    from ...graph.graph import Graph
+    from ...ingest.opening import Graph
 
 
 @click.group()

@@ -18,7 +18,7 @@ def vault() -> None:
 @options.as_json
 def list_(as_json: bool) -> None:
     """List them."""
-    from ...ingest.registry import list_vaults
+    from ...ingest.operations.registry import list_vaults
 
     Output(as_json).show(list_vaults())
 
@@ -29,7 +29,7 @@ def list_(as_json: bool) -> None:
 @options.as_json
 def move(folders: tuple[str, ...], vault: str | None, as_json: bool) -> None:
     """Record that a vault's notes have moved to the folder NEW."""
-    from ...graph.home import named_folder
+    from ...graph.homes.home import named_folder
     from ...ingest.vault import Vault
 
     *old, new = folders

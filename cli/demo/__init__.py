@@ -6,17 +6,17 @@ from pathlib import Path
 
 from msgspec import Struct, convert
 
-from ...graph.errors import RefusedError
-from ...graph.home import home_around
-from ...graph.info import read_info
-from ...graph.progress import Progress, silent
-from ...graph.vocabulary import DAWN
+from ...graph.db.vault_info import read_info
+from ...graph.domain.errors import RefusedError
+from ...graph.domain.progress import Progress, silent
+from ...graph.domain.times import EARLIEST
+from ...graph.homes.home import home_around
 from ...ingest.vault import Vault
 
 STORY = Path(__file__).parent / "story"
 
 
-class Step(Struct, frozen=True):
+class StoryStep(Struct, frozen=True):
     """One sitting's edits: the files in `folder` are written, and those in `remove` deleted."""
 
     folder: str
@@ -37,9 +37,9 @@ class Step(Struct, frozen=True):
             (vault / removed).unlink()
 
 
-def steps() -> list[Step]:
+def steps() -> list[StoryStep]:
     """The story, oldest step first."""
-    return convert(tomllib.loads((STORY / "steps.toml").read_text(encoding="utf-8"))["step"], list[Step])
+    return convert(tomllib.loads((STORY / "steps.toml").read_text(encoding="utf-8"))["step"], list[StoryStep])
 
 
 def build(folder: Path, progress: Progress = silent) -> Vault:
@@ -60,17 +60,17 @@ def build(folder: Path, progress: Progress = silent) -> Vault:
     return vault
 
 
-def _recorded_until(vault: Vault, story: list[Step]) -> datetime:
+def _recorded_until(vault: Vault, story: list[StoryStep]) -> datetime:
     home = home_around(vault.folder)
     info = read_info(vault.graph.connection) if home and home.source == vault.folder else None
     if not (info and info.moment):
-        return DAWN
+        return EARLIEST
     if info.started != story[0].at:
         raise RefusedError(f"{vault.folder} is a vault of its own; give the demo a new folder.")
     return info.moment
 
 
-def _clear(folder: Path, story: list[Step]) -> None:
+def _clear(folder: Path, story: list[StoryStep]) -> None:
     """Remove what an earlier build left, and refuse a folder that holds anything else."""
     ours = {(folder / path, text) for step in story for path, text in step.files.items()}
     paths = {path for path, _ in ours}

@@ -11,11 +11,11 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from msgspec import json
 
-from ...graph.address import outside_address
-from ...graph.errors import BackstoryError, UsageError
-from ...graph.graph import Graph
-from ...graph.home import home_around, named_folder
+from ...graph.db.address import outside_address
+from ...graph.domain.errors import BackstoryError, UsageError
+from ...graph.homes.home import home_around, named_folder
 from ...graph.results import to_json
+from ...ingest.opening import Graph
 from ...ingest.vault import Vault
 from .bounds import bounded
 from .tools import WRITING, Tool, tools
@@ -28,7 +28,7 @@ INSTRUCTIONS = (
 CATCH_UP_SECONDS = 45  # under the minute after which clients give up on a call
 
 
-class Upkeep(threading.Thread):
+class Watcher(threading.Thread):
     """Watches the vault. `trouble` is why the index is behind, if it is."""
 
     def __init__(self, vault: Vault) -> None:
@@ -58,27 +58,27 @@ def serve(folder: str | None, *, allow_write: bool) -> None:
         with Graph.open() as graph:
             return anyio.run(_run, _server(graph, None, tools(allow_write=False)))
     with Vault(named) as vault:
-        upkeep = Upkeep(vault)
-        upkeep.start()
+        watcher = Watcher(vault)
+        watcher.start()
         try:
-            return anyio.run(_run, _server(vault.graph, upkeep, tools(allow_write=allow_write)))
+            return anyio.run(_run, _server(vault.graph, watcher, tools(allow_write=allow_write)))
         finally:
-            upkeep.stop.set()
-            upkeep.join(2)
+            watcher.stop.set()
+            watcher.join(2)
 
 
-def _server(graph: Graph, upkeep: Upkeep | None, offered: dict[str, Tool]) -> Server[Any]:
+def _server(graph: Graph, watcher: Watcher | None, offered: dict[str, Tool]) -> Server[Any]:
     def answer(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if not (tool := offered.get(name)):
             cure = "it needs `backstory mcp --allow-write`" if name in WRITING else f"use {', '.join(offered)}"
             raise UsageError(f"There is no tool {name!r}; {cure}.")
-        if upkeep and not upkeep.caught_up.wait(CATCH_UP_SECONDS):
+        if watcher and not watcher.caught_up.wait(CATCH_UP_SECONDS):
             raise BackstoryError("The vault is still being indexed; ask again in a minute.")
         result: dict[str, Any] = json.decode(
-            to_json(tool.call(upkeep.vault if upkeep and tool.writes else graph, arguments))
+            to_json(tool.call(watcher.vault if watcher and tool.writes else graph, arguments))
         )
         if "notices" in result:
-            said = [*result["notices"], *(upkeep.trouble if upkeep else [])]
+            said = [*result["notices"], *(watcher.trouble if watcher else [])]
             result["notices"] = [for_agents(notice, offered) for notice in said]
         return bounded(result)
 

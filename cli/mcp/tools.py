@@ -8,12 +8,12 @@ import click
 import msgspec
 from msgspec import Meta
 
-from ...graph.errors import UsageError
-from ...graph.filters import Filters, Time, Values
-from ...graph.graph import Graph
+from ...graph.domain.errors import UsageError
+from ...graph.domain.filters import Filters, Time, Values
 from ...graph.results import GroupHit, Hit, Search
+from ...ingest.opening import Graph
 from ...ingest.vault import Vault
-from ..main import backstory
+from ..group import backstory
 
 READING = {
     "search": "Find notes by meaning and keyword. Start here to learn what the vault knows of a topic. "

@@ -1,8 +1,8 @@
 """Answers as pictures: Mermaid or DOT source, or an HTML page that can step through the past."""
 
-from ...graph.errors import UsageError
-from ...graph.graph import Graph
+from ...graph.domain.errors import UsageError
 from ...graph.results import Ref, Route, Timeline, Walk
+from ...ingest.opening import Graph
 from . import diagrams
 
 
@@ -13,10 +13,10 @@ def draw(graph: Graph, answer: Walk | Route | Timeline, format: str, as_of: str 
 
         # `why --then` chooses a moment of its own.
         moment = answer.as_of if isinstance(answer, Walk | Route) else as_of
-        reading = graph.reading(as_of=moment)
+        view = graph.view(as_of=moment)
         if isinstance(answer, Timeline):
-            return timeline_page(reading, answer).html()
-        return graph_page(reading, answer, _in_causal_order(answer)).html()
+            return timeline_page(view, answer).html()
+        return graph_page(view, answer, _in_causal_order(answer)).html()
     if isinstance(answer, Timeline):
         raise UsageError("A timeline can only be drawn with --format html.")
     write = {"mermaid": diagrams.mermaid, "dot": diagrams.dot}[format]

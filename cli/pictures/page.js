@@ -2,8 +2,8 @@
 
 const $ = (id) => document.getElementById(id);
 const page = JSON.parse($("data").textContent);
-const { film, layout } = page;
-const { notes, arrows, moments, paragraphs } = film;
+const { layout } = page;
+const { notes, arrows, moments, paragraphs } = page.frames;
 const last = moments.length - 1;
 const GUTTER = 116; // room for the dates beside the rows
 const MARGIN = 24;

@@ -9,11 +9,11 @@ from string import Template
 from msgspec import Struct, json
 
 from ...graph.analyst.past import former_neighbours
-from ...graph.errors import UsageError
-from ...graph.reading import Reading
+from ...graph.domain.errors import UsageError
 from ...graph.results import Ref, Route, Timeline, Walk
+from ...graph.view.view import View
 from ..render.text import clean
-from .film import Film, shoot
+from .frames import Frames, frames_of
 from .layout import Layout, lay_out
 
 FOLDER = Path(__file__).parent
@@ -23,11 +23,11 @@ MOST_FORMER_NOTES = 20
 
 
 class Page(Struct, frozen=True):
-    """A graph has a `layout`, and a timeline has `periods`. Both name notes by their positions in the film."""
+    """A graph has a `layout`, and a timeline has `periods`. Both name notes by their positions in the frames."""
 
     title: str
     notices: list[str]
-    film: Film
+    frames: Frames
     focus: int | None = None
     layout: Layout | None = None
     periods: list[tuple[str, list[int]]] | None = None
@@ -43,7 +43,7 @@ class Page(Struct, frozen=True):
         )
 
 
-def graph_page(reading: Reading, answer: Walk | Route, notes: list[Ref]) -> Page:
+def graph_page(view: View, answer: Walk | Route, notes: list[Ref]) -> Page:
     """`notes` are all those of the answer, in causal order."""
     ids = [note.id for note in notes]
     _require_at_most(LARGEST_GRAPH, ids, "draw fewer, or use --format dot")
@@ -51,36 +51,34 @@ def graph_page(reading: Reading, answer: Walk | Route, notes: list[Ref]) -> Page
     if isinstance(answer, Walk):
         causes = answer.direction == "why"
         title = f"What led to “{answer.note.title}”" if causes else f"What came of “{answer.note.title}”"
-        former = former_neighbours(reading, ids, causes=causes, limit=MOST_FORMER_NOTES)
+        former = former_neighbours(view, ids, causes=causes, limit=MOST_FORMER_NOTES)
         ids = former + ids if causes else ids + former
         focus = ids.index(answer.note.id)
     else:
         title = f"From “{notes[0].title}” to “{notes[-1].title}”" if notes else "No notes"
         focus = None
 
-    film = shoot(reading, ids, former, list({"FOLLOWS", *(edge.type for edge in answer.edges)}))
-    days = [note.versions[-1].day for note in film.notes]
-    layout = lay_out(days, [(arrow.cause, arrow.effect) for arrow in film.arrows])
+    frames = frames_of(view, ids, former, list({"FOLLOWS", *(edge.type for edge in answer.edges)}))
+    days = [note.versions[-1].day for note in frames.notes]
+    layout = lay_out(days, [(arrow.cause, arrow.effect) for arrow in frames.arrows])
     legend = (
         "Time runs down the page, and arrows run from cause to effect. Yellow marks what changed at the moment shown."
     )
-    return Page(_dated(title, reading), [legend, *answer.notices], film, focus, layout)
+    return Page(_dated(title, view), [legend, *answer.notices], frames, focus, layout)
 
 
-def timeline_page(reading: Reading, answer: Timeline) -> Page:
+def timeline_page(view: View, answer: Timeline) -> Page:
     ids = list(dict.fromkeys(note.id for period in answer.periods for note in period.notes))
     _require_at_most(LARGEST_TIMELINE, ids, "narrow the timeline with filters")
     position = {id: number for number, id in enumerate(ids)}
     periods = [(period.label, [position[note.id] for note in period.notes]) for period in answer.periods]
     legend = "Yellow marks what changed at the moment shown."
-    film = shoot(reading, ids, [], ["FOLLOWS"])
-    return Page(_dated("Timeline", reading), [legend, *answer.notices], film, periods=periods)
+    frames = frames_of(view, ids, [], ["FOLLOWS"])
+    return Page(_dated("Timeline", view), [legend, *answer.notices], frames, periods=periods)
 
 
-def _dated(title: str, reading: Reading) -> str:
-    return (
-        f"{title}, as of {reading.as_of.astimezone(reading.vault.calendar.zone):%Y-%m-%d}" if reading.as_of else title
-    )
+def _dated(title: str, view: View) -> str:
+    return f"{title}, as of {view.as_of.astimezone(view.vault.calendar.zone):%Y-%m-%d}" if view.as_of else title
 
 
 def _require_at_most(most: int, ids: list[str], cure: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from neo4j import ResultSummary
 
-from ..errors import RefusedError
+from ..domain.errors import RefusedError
 
 REFUSED_OPERATORS = {
     "LoadCSV": "LOAD CSV",

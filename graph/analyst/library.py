@@ -5,10 +5,10 @@ from difflib import get_close_matches
 from typing import Any
 
 from ...cypher import Query, load, names_in
-from ..errors import NotFoundError, UsageError
-from ..lookup import find_note
-from ..reading import Reading
-from ..slugs import field_key, slug
+from ..domain.errors import NotFoundError, UsageError
+from ..text.slugs import field_key, slug
+from ..view.lookup import find_note
+from ..view.view import View
 
 
 def library() -> dict[str, Query]:
@@ -24,7 +24,7 @@ def named_query(name: str) -> Query:
     return queries[name]
 
 
-def arguments(reading: Reading, query: Query, given: Mapping[str, Any]) -> dict[str, Any]:
+def arguments(view: View, query: Query, given: Mapping[str, Any]) -> dict[str, Any]:
     """The library's queries take exact paths and slugs. People give names, as they do to any other command."""
     if unknown := given.keys() - query.parameters.keys():
         raise UsageError(
@@ -34,13 +34,13 @@ def arguments(reading: Reading, query: Query, given: Mapping[str, Any]) -> dict[
         if name not in given and name != "moment":
             option = "--embed" if name == "phrase" else "--param"
             raise UsageError(f"This query needs ${name}, {meaning}; add {option} {name}=VALUE.")
-    return {name: _exact(reading, name, value) for name, value in given.items()}
+    return {name: _exact(view, name, value) for name, value in given.items()}
 
 
-def _exact(reading: Reading, name: str, value: Any) -> Any:
+def _exact(view: View, name: str, value: Any) -> Any:
     match name.removeprefix("other_"):
         case "note":
-            return find_note(reading, str(value)).path
+            return find_note(view, str(value)).path
         case "entity" | "chain":
             return slug(str(value))
         case "field":

@@ -5,20 +5,20 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from ..embedding import load_model
-from ..reading import Reading
+from ..view.view import View
 
 
-def embeddings(reading: Reading, phrases: Mapping[str, str]) -> dict[str, list[float]]:
-    return {name: load_model(reading.vault.model).embed_query(phrase) for name, phrase in phrases.items()}
+def embeddings(view: View, phrases: Mapping[str, str]) -> dict[str, list[float]]:
+    return {name: load_model(view.vault.model).embed_query(phrase) for name, phrase in phrases.items()}
 
 
-def bind(reading: Reading, params: Mapping[str, Any]) -> dict[str, Any]:
+def bind(view: View, params: Mapping[str, Any]) -> dict[str, Any]:
     """Make `moment` a datetime: compared with anything else, times match no row."""
     values = {name: _in_utc(value) for name, value in params.items()}
     moment = params.get("moment")
     if moment is None:
-        return values | {"moment": reading.now}
-    return values | {"moment": reading.instant(moment if isinstance(moment, date) else str(moment), "$moment")}
+        return values | {"moment": view.now}
+    return values | {"moment": view.instant(moment if isinstance(moment, date) else str(moment), "$moment")}
 
 
 def _in_utc(value: Any) -> Any:

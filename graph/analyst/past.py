@@ -1,12 +1,12 @@
-"""Every state that a few notes have been in up to a reading's moment, for pictures that step through time."""
+"""Every state that a few notes have been in up to a view's moment, for pictures that step through time."""
 
 from datetime import date, datetime
 from typing import Literal
 
-from ..reading import Reading
+from ..db.values import natives
+from ..domain.edges import ever
 from ..results import Result
-from ..stored import natives
-from ..vocabulary import ever
+from ..view.view import View
 
 
 class Span(Result, frozen=True, kw_only=True):
@@ -36,17 +36,17 @@ class PastLink(Span, frozen=True, kw_only=True):
     type: Literal["FOLLOWS", "LINKS_TO", "SUPERSEDES"]
 
 
-def past_layers(reading: Reading, ids: list[str], *, newest: int, characters: int) -> list[PastLayer]:
+def past_layers(view: View, ids: list[str], *, newest: int, characters: int) -> list[PastLayer]:
     """Each note's layers, oldest first. Only its `newest` come with text, and with no more than `characters`."""
-    rows = reading.ask("pictures/layers", ids=ids, newest=newest, characters=characters)
+    rows = view.ask("pictures/layers", ids=ids, newest=newest, characters=characters)
     return [PastLayer(**natives(row)) for row in rows]
 
 
-def past_links(reading: Reading, ids: list[str], types: list[str]) -> list[PastLink]:
+def past_links(view: View, ids: list[str], types: list[str]) -> list[PastLink]:
     """The links of these types among the notes, and every link that supersedes one of them."""
-    return [PastLink(**natives(row)) for row in reading.ask("pictures/links", ids=ids, types=ever(*types))]
+    return [PastLink(**natives(row)) for row in view.ask("pictures/links", ids=ids, types=ever(*types))]
 
 
-def former_neighbours(reading: Reading, ids: list[str], *, causes: bool, limit: int) -> list[str]:
+def former_neighbours(view: View, ids: list[str], *, causes: bool, limit: int) -> list[str]:
     """The ids of other notes that were once direct causes of these, or else direct effects."""
-    return [row["id"] for row in reading.ask("pictures/former", ids=ids, causes=causes, limit=limit)]
+    return [row["id"] for row in view.ask("pictures/former", ids=ids, causes=causes, limit=limit)]

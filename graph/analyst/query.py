@@ -7,10 +7,10 @@ from typing import Any
 from neo4j import ManagedTransaction, unit_of_work
 from neo4j.exceptions import BrokenRecordError, ClientError
 
-from ..connection import statement
-from ..errors import BackstoryError, UsageError
-from ..reading import Reading
+from ..db.connection import statement
+from ..domain.errors import BackstoryError, UsageError
 from ..results import Answer
+from ..view.view import View
 from .guard import require_read_only
 from .library import arguments, named_query
 from .parameters import bind, embeddings
@@ -28,7 +28,7 @@ class Table(Answer, frozen=True, kw_only=True):
 
 
 def cypher(
-    reading: Reading,
+    view: View,
     text: str | None,
     named: str | None,
     params: Mapping[str, Any],
@@ -39,17 +39,17 @@ def cypher(
     """Run `text`, or else the library's query of that name."""
     if not 0.001 <= timeout <= LONGEST_TIMEOUT:  # Neo4j takes zero to mean no limit
         raise UsageError(f"The timeout must be from 0.001 to {LONGEST_TIMEOUT:,} seconds.")
-    given = {**params, **embeddings(reading, phrases)}
+    given = {**params, **embeddings(view, phrases)}
     if named and not text:
         query = named_query(named)
-        text, given = query.text, arguments(reading, query, given)
+        text, given = query.text, arguments(view, query, given)
     elif named or not text:
         raise UsageError("Give one query: its text, --file FILE or --named NAME.")
-    return _run(reading, text, bind(reading, given), limit, timeout)
+    return _run(view, text, bind(view, given), limit, timeout)
 
 
-def _run(reading: Reading, text: str, parameters: dict[str, Any], limit: int | None, timeout: float) -> Table:
-    plugin_functions = [row["name"] for row in reading.connection.read("schema/plugin_functions")]
+def _run(view: View, text: str, parameters: dict[str, Any], limit: int | None, timeout: float) -> Table:
+    plugin_functions = [row["name"] for row in view.connection.read("schema/plugin_functions")]
 
     @unit_of_work(timeout=timeout)
     def work(transaction: ManagedTransaction) -> tuple[list[str], list[list[Any]]]:
@@ -59,7 +59,7 @@ def _run(reading: Reading, text: str, parameters: dict[str, Any], limit: int | N
         records = result if limit is None else result.fetch(limit + 1)
         return list(result.keys()), [list(record) for record in records]
 
-    with reading.connection.session(fetch_size=-1 if limit is None else limit + 1) as session:
+    with view.connection.session(fetch_size=-1 if limit is None else limit + 1) as session:
         try:
             columns, records = session.execute_read(work)
         except ClientError as error:
@@ -69,11 +69,11 @@ def _run(reading: Reading, text: str, parameters: dict[str, Any], limit: int | N
         except OverflowError as error:
             raise UsageError("A parameter is too large for Neo4j's 64-bit integers; pass it as text.") from error
 
-    rows = [[plain(value, reading.vault.dimensions or 0) for value in record] for record in records[:limit]]
+    rows = [[plain(value, view.vault.dimensions or 0) for value in record] for record in records[:limit]]
     truncated = len(records) > len(rows)
     if truncated:
-        reading.notice(f"Showing the first {len(rows):,} rows; --all lifts the limit.")
-    return Table(columns=columns, rows=rows, truncated=truncated, notices=reading.notices)
+        view.notice(f"Showing the first {len(rows):,} rows; --all lifts the limit.")
+    return Table(columns=columns, rows=rows, truncated=truncated, notices=view.notices)
 
 
 def _explain(error: ClientError, timeout: float) -> BackstoryError:

@@ -7,7 +7,7 @@ from neo4j.graph import Node, Path, Relationship
 from neo4j.time import Duration
 from neo4j.vector import Vector
 
-from ..stored import native
+from ..db.values import native
 
 LEFT_OUT = {"embedding", "vector", "words", "digest", "groups", "names", "problems", "stands_in"}
 SHORTEST_VECTOR = 16  # a shorter list is no trouble to read, and more likely the query's own
@@ -19,7 +19,7 @@ def plain(value: Any, dimensions: int) -> Any:
     def each(value: Any) -> Any:
         match value:
             case Node():
-                shown = {} if "Memo" in value.labels else _public(dict(value))
+                shown = {} if "LedgerPage" in value.labels else _public(dict(value))
                 return {"id": value.element_id, "labels": sorted(value.labels), "properties": each(shown)}
             case Relationship():
                 start, end = (node.element_id for node in value.nodes if node is not None)

@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from ..errors import ModelError
-from ..progress import Progress, silent
+from ..domain.errors import ModelError
+from ..domain.progress import Progress, silent
 
 if TYPE_CHECKING:
     import numpy as np
@@ -46,7 +46,7 @@ def load_model(name: str, progress: Progress = silent) -> Model:
 
             _loaded[name] = MiniLM(progress)
         else:
-            from .library import LibraryModel
+            from .pytorch import LibraryModel
 
             _loaded[name] = LibraryModel(name, progress)
     return _loaded[name]

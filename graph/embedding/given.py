@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..errors import UsageError
+from ..domain.errors import UsageError
 
 MAX_DIMENSIONS = 4096  # Neo4j's limit
 # Neo4j sums squares in 32 bits, so the largest value must be neither too large nor too small to square.

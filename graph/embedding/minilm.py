@@ -9,9 +9,9 @@ import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from ..errors import ModelError
-from ..folders import cache_folder, replacing
-from ..progress import Progress
+from ..domain.errors import ModelError
+from ..domain.progress import Progress
+from ..system.folders import cache_folder, replacing
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # Pinned, because vectors made next year must compare with those stored today.

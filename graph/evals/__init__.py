@@ -2,23 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..criteria import vault_path
-from ..errors import NotFoundError, UsageError
-from ..filters import Filters
-from ..progress import Progress
-from ..reading import Reading
+from ..domain.errors import NotFoundError, UsageError
+from ..domain.filters import Filters
+from ..domain.ids import group_key
+from ..domain.progress import Progress
+from ..questions.causes import walk
+from ..questions.context import context
+from ..questions.state import state
 from ..results import Answer, Ref, Result
-from ..slugs import slug
-from ..vocabulary import group_key
+from ..search import search
+from ..text.slugs import slug
+from ..view.criteria import vault_path
+from ..view.view import View
 from . import metrics
 from .cases import Case, Source, read_cases
-
-if TYPE_CHECKING:
-    from ..graph import Graph
 
 WALKS = ("why", "after")
 
@@ -56,63 +57,63 @@ def metric_names(k: int) -> list[str]:
 
 
 def evaluate(
-    graph: "Graph", source: Source, k: int, options: dict[str, Any], filters: Filters, progress: Progress
+    view_of: Callable[..., View], source: Source, k: int, options: dict[str, Any], filters: Filters, progress: Progress
 ) -> Evaluation:
     """`options` are those of `search`. They and `filters` apply where a case does not give its own."""
     if k < 1:
         raise UsageError("--k must be 1 or more.")
     cases = read_cases(source)
-    reading = graph.reading()
+    view = view_of()
     samples: dict[str, list[float]] = {name: [] for name in metric_names(k)}
     misses = []
     for done, case in enumerate(cases, 1):
         try:
-            refs, remarks = _ask(graph, case, max(k, metrics.NDCG_DEPTH), options, case.filtered_by(filters))
+            refs, remarks = _ask(view_of, case, max(k, metrics.NDCG_DEPTH), options, case.filtered_by(filters))
         except NotFoundError as error:
             refs, remarks = [], [str(error)]
         except UsageError as error:
             raise UsageError(f"Eval set, {case.place}: {error}") from error
-        scores, miss = _score(reading, case, refs, k, remarks)
+        scores, miss = _score(view, case, refs, k, remarks)
         for name, values in scores.items():
             samples[name] += values
         if miss:
             misses.append(miss)
         progress("Asking", done, len(cases))
 
-    _warn(reading, misses, options.get("mode"))
+    _warn(view, misses, options.get("mode"))
     return Evaluation(
         cases=len(cases),
         metrics={name: fmean(values) if values else None for name, values in samples.items()},
         misses=sorted(misses, key=lambda miss: (miss.rank is not None, -(miss.rank or 0), -len(miss.missing))),
-        notices=reading.notices,
+        notices=view.notices,
     )
 
 
 def _ask(
-    graph: "Graph", case: Case, limit: int, options: dict[str, Any], filters: Filters
+    view_of: Callable[..., View], case: Case, limit: int, options: dict[str, Any], filters: Filters
 ) -> tuple[list[Ref], list[str]]:
     """The notes that answer a case, in the command's own order, and the command's notices."""
-    if case.command in WALKS:
-        walk = (graph.why if case.command == "why" else graph.after)(case.query, as_of=filters.get("as_of"))
-        return list(walk.notes), walk.notices
+    if case.command in ("why", "after"):
+        view = view_of(as_of=filters.get("as_of"))
+        return list(walk(view, case.command, case.query).notes), view.notices
+    view = view_of(**filters)
     if case.command == "state":
-        state = graph.state(**filters)
-        return [*state.snapshots, *state.notes], state.notices
+        present = state(view)
+        return [*present.snapshots, *present.notes], view.notices
     if case.command == "context":
-        context = graph.context(case.query or None, **filters)
-        return list(context.notes), context.notices
+        return list(context(view, case.query or None).notes), view.notices
     if case.all_time is not None:
         options = {**options, "all_time": case.all_time}
-    found = graph.search(case.query, limit=limit, **options, **filters)
-    return [ref for hit in found.results for ref in ([hit] if isinstance(hit, Ref) else hit.notes)], found.notices
+    found = search(view, case.query, limit=limit, **options)
+    return [ref for hit in found.results for ref in ([hit] if isinstance(hit, Ref) else hit.notes)], view.notices
 
 
 def _score(
-    reading: Reading, case: Case, refs: list[Ref], k: int, remarks: list[str]
+    view: View, case: Case, refs: list[Ref], k: int, remarks: list[str]
 ) -> tuple[dict[str, list[float]], Miss | None]:
     """What a case adds to each metric, and its miss if it fell short."""
-    found = {_key(reading, ref.path): ref.path for ref in refs}
-    expected = {_key(reading, path): path for path in case.expected_paths}
+    found = {_key(view, ref.path): ref.path for ref in refs}
+    expected = {_key(view, path): path for path in case.expected_paths}
     scores: dict[str, list[float]] = {}
     faults = []
     if expected:
@@ -124,7 +125,7 @@ def _score(
         if not all(scores["causal_order"]) and not missing:
             faults.append("The expected notes came in another order.")
     if case.expected_chain_id:
-        scores["chain_accuracy"] = [in_chain := bool(refs) and _in_chain(reading, refs[0], case.expected_chain_id)]
+        scores["chain_accuracy"] = [in_chain := bool(refs) and _in_chain(view, refs[0], case.expected_chain_id)]
         if not in_chain:
             faults.append(f"The first result is not in the chain {case.expected_chain_id}.")
     if not faults:
@@ -140,22 +141,22 @@ def _score(
     )
 
 
-def _key(reading: Reading, path: str) -> str:
+def _key(view: View, path: str) -> str:
     """Equal for the ways that people write one path."""
-    path = unicodedata.normalize("NFC", vault_path(path.strip(), reading.vault.source)).casefold()
+    path = unicodedata.normalize("NFC", vault_path(path.strip(), view.vault.source)).casefold()
     return re.sub(r"\.(md|markdown)$", "", path)
 
 
-def _in_chain(reading: Reading, ref: Ref, chain: str) -> bool:
-    return group_key("chain", slug(chain)) in (reading.layers([ref.layer_id], "groups")[ref.layer_id]["groups"] or ())
+def _in_chain(view: View, ref: Ref, chain: str) -> bool:
+    return group_key("chain", slug(chain)) in (view.layers([ref.layer_id], "groups")[ref.layer_id]["groups"] or ())
 
 
-def _warn(reading: Reading, misses: list[Miss], mode: str | None) -> None:
+def _warn(view: View, misses: list[Miss], mode: str | None) -> None:
     """Say what lowers the scores without being a fault of ranking."""
-    if mode != "keyword" and (pending := reading.ask("search/pending", notes=None, floor=reading.moment)[0]["pending"]):
-        reading.notice(f"{pending:,} passages have no vector yet, which lowers these scores; run `backstory index`.")
+    if mode != "keyword" and (pending := view.ask("search/pending", notes=None, floor=view.moment)[0]["pending"]):
+        view.notice(f"{pending:,} passages have no vector yet, which lowers these scores; run `backstory index`.")
     if missing := [path for miss in misses for path in miss.missing]:
-        known = {_key(reading, path) for path in reading.ask("search/paths")[0]["paths"]}
-        if unknown := list(dict.fromkeys(path for path in missing if _key(reading, path) not in known)):
+        known = {_key(view, path) for path in view.ask("search/paths")[0]["paths"]}
+        if unknown := list(dict.fromkeys(path for path in missing if _key(view, path) not in known)):
             more = f" and {len(unknown) - 3:,} more" if len(unknown) > 3 else ""
-            reading.notice(f"No note was ever at {', '.join(unknown[:3])}{more}; give paths from the vault's root.")
+            view.notice(f"No note was ever at {', '.join(unknown[:3])}{more}; give paths from the vault's root.")

@@ -12,8 +12,8 @@ from typing import Any, Literal, cast
 import msgspec
 from msgspec import Struct
 
-from ..errors import NotFoundError, UsageError
-from ..filters import Filters
+from ..domain.errors import NotFoundError, UsageError
+from ..domain.filters import Filters
 
 Source = str | PathLike[str] | Iterable[Mapping[str, Any]]
 _SWITCHES = {name for name, kind in Filters.__annotations__.items() if kind.__origin__ is bool}

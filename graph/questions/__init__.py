@@ -1,1 +1,1 @@
-"""The questions, one module a theme. Each takes a `Reading`, so each can be asked of the past."""
+"""The questions, one module a theme. Each takes a `View`, so each can be asked of the past."""

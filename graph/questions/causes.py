@@ -7,54 +7,57 @@ from typing import Literal
 
 from msgspec import structs
 
-from ..errors import NotFoundError
-from ..lookup import note_meant
-from ..reading import Reading
+from ..db.values import native
+from ..domain.edges import ever
+from ..domain.errors import NotFoundError
+from ..domain.times import TICK
 from ..results import Edge, Ref, Route, Step, Walk
 from ..search import best_passages
-from ..stored import native
-from ..vocabulary import TICK, ever
+from ..view.lookup import note_or_words
+from ..view.view import View
 from .ordering import causes_first, cycles
+
+WALK_LIMIT = 200
 
 Direction = Literal["why", "after"]
 
 
 def walk(
-    reading: Reading,
+    view: View,
     direction: Direction,
     note: str,
     *,
-    depth: int | None,
-    links: bool,
-    limit: int | None,
+    depth: int | None = None,
+    links: bool = False,
+    limit: int | None = WALK_LIMIT,
     then: bool = False,
 ) -> Walk:
-    start, matched_by = _enter(reading, note)
-    present = reading.moment
+    start, matched_by = _enter(view, note)
+    present = view.moment
     if then:
-        [gained] = reading.ask("walk/then", id=start)
-        reading.rewind(native(gained["moment"]))
-        reading.reaches(reading.moment - TICK)  # a link may only seem to begin where the pruned layers end
-    [reach] = reading.ask(f"walk/{direction}", ids=[start], types=_types(links), depth=depth, limit=limit)
+        [gained] = view.ask("walk/then", id=start)
+        view.rewind(native(gained["moment"]))
+        view.warn_if_pruned(view.moment - TICK)  # a link may only seem to begin where the pruned layers end
+    [reach] = view.ask(f"walk/{direction}", ids=[start], types=_types(links), depth=depth, limit=limit)
     depths = {start: {"depth": 0}} | {id: {"depth": steps} for id, steps in reach["found"]}
-    found = reading.refs(Step, depths, depths)
+    found = view.refs(Step, depths, depths)
     if then:
-        found = _with_changes(reading, found, present)
-    route = _route(reading, found, links)
+        found = _with_changes(view, found, present)
+    route = _route(view, found, links)
     notes = [step for step in route.notes if isinstance(step, Step) and step.id != start]
-    missing = [row["name"] for row in reading.ask("walk/missing", ids=list(depths))] if direction == "why" else []
+    missing = [row["name"] for row in view.ask("walk/missing", ids=list(depths))] if direction == "why" else []
 
     plain_links = []
     if not notes and not links:
-        [near] = reading.ask("read/links", id=start, types=ever("LINKS_TO"))
-        plain_links = reading.refs(Ref, (id for id, _ in near["links" if direction == "why" else "backlinks"][:limit]))
+        [near] = view.ask("read/links", id=start, types=ever("LINKS_TO"))
+        plain_links = view.refs(Ref, (id for id, _ in near["links" if direction == "why" else "backlinks"][:limit]))
     if not notes and not missing:
-        _explain_dead_end(reading, found[0].path, direction, linked=bool(plain_links))
-    reading.cut_short(len(notes), reach["total"])
+        _explain_dead_end(view, found[0].path, direction, linked=bool(plain_links))
+    view.cut_short(len(notes), reach["total"])
     return Walk(
         note=Ref(**{name: getattr(found[0], name) for name in Ref.__struct_fields__}),
         direction=direction,
-        as_of=reading.as_of,
+        as_of=view.as_of,
         matched_by=matched_by,
         notes=notes,
         edges=route.edges,
@@ -62,76 +65,74 @@ def walk(
         missing=missing,
         truncated=len(notes) < reach["total"],
         links=plain_links,
-        notices=reading.notices,
+        notices=view.notices,
     )
 
 
-def path(reading: Reading, first: str, second: str, *, links: bool) -> Route:
-    ends = [_enter(reading, first)[0], _enter(reading, second)[0]]
+def path(view: View, first: str, second: str, *, links: bool) -> Route:
+    ends = [_enter(view, first)[0], _enter(view, second)[0]]
     if ends[0] == ends[1]:
-        return Route(
-            as_of=reading.as_of, notes=reading.refs(Ref, ends[:1]), edges=[], cycles=[], notices=reading.notices
-        )
+        return Route(as_of=view.as_of, notes=view.refs(Ref, ends[:1]), edges=[], cycles=[], notices=view.notices)
     routes = [
         row["ids"]
         for effect, cause in (ends, ends[::-1])
-        for row in reading.ask("walk/path", effect=effect, cause=cause, types=_types(links))
+        for row in view.ask("walk/path", effect=effect, cause=cause, types=_types(links))
     ]
     if not routes:
         cure = "`why` shows what each rests on" if links else "try --links"
-        reading.notice(f"Neither note leads to the other; {cure}.")
-    notes = reading.refs(Ref, reversed(min(routes, key=len, default=[])))
+        view.notice(f"Neither note leads to the other; {cure}.")
+    notes = view.refs(Ref, reversed(min(routes, key=len, default=[])))
     steps = {(effect.path, cause.path) for cause, effect in pairwise(notes)}
-    edges = [edge for edge in _edges(reading, notes, links) if (edge.from_, edge.to) in steps]
-    return Route(as_of=reading.as_of, notes=notes, edges=edges, cycles=[], notices=reading.notices)
+    edges = [edge for edge in _edges(view, notes, links) if (edge.from_, edge.to) in steps]
+    return Route(as_of=view.as_of, notes=notes, edges=edges, cycles=[], notices=view.notices)
 
 
-def chain(reading: Reading) -> Route:
-    return _route(reading, reading.refs(Ref, reading.select()[1]), links=False)
+def chain(view: View) -> Route:
+    return _route(view, view.refs(Ref, view.select()[1]), links=False)
 
 
-def _enter(reading: Reading, text: str) -> tuple[str, Literal["name", "search"]]:
+def _enter(view: View, text: str) -> tuple[str, Literal["name", "search"]]:
     """The id of the note that `text` names or, if it is words that name none, of the best search hit."""
-    if found := note_meant(reading, text):
+    if found := note_or_words(view, text):
         return found.id, "name"
-    if not (hits := reading.refs(Ref, best_passages(reading, text, 1))):
+    if not (hits := view.refs(Ref, best_passages(view, text, 1))):
         raise NotFoundError(f"No note is called or mentions {text[:200]!r}; try other words.")
-    reading.notice(f"Starting from {hits[0].path}, the best match for {text[:200]!r}.")
+    view.notice(f"Starting from {hits[0].path}, the best match for {text[:200]!r}.")
     return hits[0].id, "search"
 
 
-def _route(reading: Reading, notes: Sequence[Ref], links: bool) -> Route:
+def _route(view: View, notes: Sequence[Ref], links: bool) -> Route:
     """By `follows`, then by plain links if they were walked, then by date, then by path."""
-    edges = _edges(reading, notes, links)
+    edges = _edges(view, notes, links)
     causal = [(edge.from_, edge.to) for edge in edges if edge.type == "FOLLOWS"]
     by_path = {note.path: note for note in notes}
     paths = {note.layer_id: note.path for note in notes}
-    [dated] = reading.ask("read/page", ids=list(paths), order="date-asc", offset=0, limit=None)
+    [dated] = view.ask("read/page", ids=list(paths), order="date-asc", offset=0, limit=None)
     order = [paths[id] for id in dated["ids"]]
     if links:
         order = causes_first(order, ((edge.from_, edge.to) for edge in edges))
     ordered = [by_path[path] for path in causes_first(order, causal)]
-    return Route(as_of=reading.as_of, notes=ordered, edges=edges, cycles=cycles(causal), notices=reading.notices)
+    return Route(as_of=view.as_of, notes=ordered, edges=edges, cycles=cycles(causal), notices=view.notices)
 
 
-def _explain_dead_end(reading: Reading, path: str, direction: Direction, *, linked: bool) -> None:
+def _explain_dead_end(view: View, path: str, direction: Direction, *, linked: bool) -> None:
     cure = "--links walks its plain links" if linked else "a `follows:` field in a note's header names its causes"
     if direction == "why":
-        reading.notice(f"{path} follows nothing; {cure}. Its text may give reasons: `backstory get-note` shows it.")
+        view.notice(f"{path} follows nothing; {cure}. Its text may give reasons: `backstory get-note` shows it.")
     else:
-        reading.notice(f"Nothing follows {path}; {cure}.")
+        view.notice(f"Nothing follows {path}; {cure}.")
 
 
-def _edges(reading: Reading, notes: Sequence[Ref], links: bool) -> list[Edge]:
+def _edges(view: View, notes: Sequence[Ref], links: bool) -> list[Edge]:
     """One edge a pair: a plain link beside a causal one adds nothing."""
     paths = {note.id: note.path for note in notes}
-    [row] = reading.ask("walk/edges", ids=list(paths), types=_types(links))
+    [row] = view.ask("walk/edges", ids=list(paths), types=_types(links))
     pairs = sorted((paths[effect], paths[cause], causal) for effect, cause, causal in row["edges"])
     return [Edge(from_=effect, to=cause, type="FOLLOWS" if causal else "LINKS_TO") for effect, cause, causal in pairs]
 
 
-def _with_changes(reading: Reading, steps: list[Step], present: datetime) -> list[Step]:
-    [row] = reading.ask("walk/unchanged", ids=[step.layer_id for step in steps], moment=present)
+def _with_changes(view: View, steps: list[Step], present: datetime) -> list[Step]:
+    [row] = view.ask("walk/unchanged", ids=[step.layer_id for step in steps], moment=present)
     unchanged = set(row["ids"])
     return [structs.replace(step, changed_since=step.layer_id not in unchanged) for step in steps]
 

@@ -5,20 +5,21 @@ from datetime import date, datetime
 
 from msgspec import structs
 
-from ..connection import Row
-from ..errors import NotFoundError, UsageError
-from ..filters import Time
-from ..lookup import find_note
-from ..reading import Reading
+from ..db.connection import Row
+from ..db.values import fields_of, native, natives, text_of
+from ..domain.errors import NotFoundError, UsageError
+from ..domain.filters import Time
+from ..domain.ids import layer_id
+from ..domain.times import EARLIEST, TICK
 from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, NetChange
-from ..slugs import field_key
-from ..stored import fields_of, native, natives, text_of
-from ..vocabulary import DAWN, TICK, layer_id
+from ..text.slugs import field_key
+from ..view.lookup import find_note
+from ..view.view import View
 
 
-def history(reading: Reading, name: str, field: str | None, limit: int | None, embeddings: bool) -> History:
-    found = find_note(reading, name, deleted=True)
-    rows = reading.ask("time/history", id=found.id)
+def history(view: View, name: str, field: str | None, limit: int | None, embeddings: bool) -> History:
+    found = find_note(view, name, deleted=True)
+    rows = view.ask("time/history", id=found.id)
     layers: list[Layer] = []
     for row in rows:
         attributes = fields_of(row.pop("fields"))
@@ -27,31 +28,29 @@ def history(reading: Reading, name: str, field: str | None, limit: int | None, e
             layers.append(Layer(**natives(row), attributes=attributes, value=value))
     if field and not layers:
         known = sorted(
-            {key for row in reading.layers([found.layer_id], "fields").values() for key in fields_of(row["fields"])}
+            {key for row in view.layers([found.layer_id], "fields").values() for key in fields_of(row["fields"])}
         )
-        reading.notice(
+        view.notice(
             f"No layer has a field {field!r}; "
             + (f"the note has {', '.join(known)}." if known else "it has no header.")
         )
     if any(row["pruned"] for row in rows):
-        reading.notice("Some layers were pruned: only their times, paths and reasons are left.")
+        view.notice("Some layers were pruned: only their times, paths and reasons are left.")
     shown = layers[::-1][:limit]
     if embeddings:
-        vectors = {
-            row["id"]: row["vector"] for row in reading.ask("time/embeddings", ids=[layer.id for layer in shown])
-        }
+        vectors = {row["id"]: row["vector"] for row in view.ask("time/embeddings", ids=[layer.id for layer in shown])}
         shown = [structs.replace(layer, embedding=vectors.get(layer.id)) for layer in shown]
-    reading.cut_short(len(shown), len(layers), "layers")
-    return History(path=rows[-1]["path"], field=field, layers=shown, notices=reading.notices)
+    view.cut_short(len(shown), len(layers), "layers")
+    return History(path=rows[-1]["path"], field=field, layers=shown, notices=view.notices)
 
 
-def diff(reading: Reading, name: str, start: Time | int, end: Time | int) -> Diff:
-    found = find_note(reading, name, deleted=True)
-    rows = reading.ask("time/history", id=found.id)
-    last = _number(reading, rows, end) if end is not None else len(rows)
-    first = _number(reading, rows, start) if start is not None else max(last - 1, 0)
+def diff(view: View, name: str, start: Time | int, end: Time | int) -> Diff:
+    found = find_note(view, name, deleted=True)
+    rows = view.ask("time/history", id=found.id)
+    last = _number(view, rows, end) if end is not None else len(rows)
+    first = _number(view, rows, start) if start is not None else max(last - 1, 0)
     ids = [layer_id(found.id, first), layer_id(found.id, last)]
-    layers = reading.layers(ids, "path", "header", "body", "fields", "pruned")
+    layers = view.layers(ids, "path", "header", "body", "fields", "pruned")
     old, new = (layers.get(id, {}) for id in ids)
     if old.get("pruned") or new.get("pruned"):
         raise NotFoundError(f"Layer {first if old.get('pruned') else last} of {name} was pruned; compare later ones.")
@@ -68,18 +67,18 @@ def diff(reading: Reading, name: str, start: Time | int, end: Time | int) -> Dif
     text = "".join(f"{line}\n" for line in difflib.unified_diff(_lines(old), _lines(new), source, target, lineterm=""))
     if not text:
         moved = f", but moved from {old['path']} to {new['path']}" if old and new and old["path"] != new["path"] else ""
-        reading.notice(f"Layers {first} and {last} have the same lines{moved}.")
-    return Diff(path=rows[-1]["path"], from_=first, to=last, fields=fields, diff=text, notices=reading.notices)
+        view.notice(f"Layers {first} and {last} have the same lines{moved}.")
+    return Diff(path=rows[-1]["path"], from_=first, to=last, fields=fields, diff=text, notices=view.notices)
 
 
-def _number(reading: Reading, layers: list[Row], given: str | date | int) -> int:
+def _number(view: View, layers: list[Row], given: str | date | int) -> int:
     """A layer's number, or that of the layer current at a moment. `2022` is a year unless there are so many layers."""
     if isinstance(given, int) or (isinstance(given, str) and given.isdecimal() and len(given) < 7):
         if 0 <= int(given) <= len(layers):
             return int(given)
         if len(str(given)) < 4 or isinstance(given, int):
             raise NotFoundError(f"There is no layer {given}; the note has {len(layers)}.")
-    moment = reading.instant(given, "diff")
+    moment = view.instant(given, "diff")
     return sum(native(layer["valid_from"]) <= moment for layer in layers)
 
 
@@ -88,27 +87,27 @@ def _lines(layer: Row) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def changes(reading: Reading, start: Time, end: Time, limit: int | None) -> Changes:
+def changes(view: View, start: Time, end: Time, limit: int | None) -> Changes:
     """The net change: a note that came and went, or changed and changed back, is in no list."""
-    [net] = reading.ask("time/changes", since=_window(reading, start, end), limit=None if reading.filtered else limit)
+    [net] = view.ask("time/changes", since=_window(view, start, end), limit=None if view.filtered else limit)
     kinds, extras = {}, {}
     for id, kind, at, reason, was in net["changes"]:
         kinds[id], extras[id] = kind, {"at": datetime.fromisoformat(at), "reason": reason, "was": was}
     total, ids = net["total"], list(kinds)
-    if reading.filtered:
-        total, ids = reading.select("path", among=ids, limit=limit)
+    if view.filtered:
+        total, ids = view.select("path", among=ids, limit=limit)
     lists: dict[str, list[NetChange]] = {"added": [], "changed": [], "renamed": [], "deleted": []}
-    for ref in reading.refs(NetChange, ids, extras):
+    for ref in view.refs(NetChange, ids, extras):
         lists[kinds[ref.layer_id]].append(ref)
-    _explain(reading, len(ids), total)
-    return Changes(**lists, notices=reading.notices)
+    _explain(view, len(ids), total)
+    return Changes(**lists, notices=view.notices)
 
 
-def field_changes(reading: Reading, field: str, start: Time, end: Time, limit: int | None) -> FieldChanges:
+def field_changes(view: View, field: str, start: Time, end: Time, limit: int | None) -> FieldChanges:
     key = field_key(field)
-    ids = reading.ask("time/field_changes", since=_window(reading, start, end), key=f"attr_{key}")[0]["ids"]
-    passing = set(reading.select(among=ids)[1]) if reading.filtered else set(ids)
-    [shown] = reading.ask("time/transitions", ids=[id for id in ids if id in passing][:limit])
+    ids = view.ask("time/field_changes", since=_window(view, start, end), key=f"attr_{key}")[0]["ids"]
+    passing = set(view.select(among=ids)[1]) if view.filtered else set(ids)
+    [shown] = view.ask("time/transitions", ids=[id for id in ids if id in passing][:limit])
     extras = {
         id: {
             "at": datetime.fromisoformat(at),
@@ -118,22 +117,22 @@ def field_changes(reading: Reading, field: str, start: Time, end: Time, limit: i
         }
         for id, at, reason, before, after in shown["transitions"]
     }
-    _explain(reading, len(extras), len(passing))
-    return FieldChanges(changes=reading.refs(FieldChange, extras, extras), notices=reading.notices)
+    _explain(view, len(extras), len(passing))
+    return FieldChanges(changes=view.refs(FieldChange, extras, extras), notices=view.notices)
 
 
-def _window(reading: Reading, start: Time, end: Time) -> datetime:
-    """Rewinds the reading to the window's end, and returns its start."""
-    since = DAWN if start is None else reading.instant(start, "--from", start=True)
+def _window(view: View, start: Time, end: Time) -> datetime:
+    """Rewinds the view to the window's end, and returns its start."""
+    since = EARLIEST if start is None else view.instant(start, "--from", start=True)
     if end is not None:
-        if (until := reading.instant(end, "--to")) < since:
+        if (until := view.instant(end, "--to")) < since:
             raise UsageError(f"--from {start} is after --to {end}; swap them.")
-        reading.rewind(until)
-    reading.reaches(since - TICK)
+        view.rewind(until)
+    view.warn_if_pruned(since - TICK)
     return since
 
 
-def _explain(reading: Reading, shown: int, total: int) -> None:
+def _explain(view: View, shown: int, total: int) -> None:
     if not total:
-        reading.notice("No such change was recorded in that time; try a wider --from and --to, or fewer filters.")
-    reading.cut_short(shown, total, "changes")
+        view.notice("No such change was recorded in that time; try a wider --from and --to, or fewer filters.")
+    view.cut_short(shown, total, "changes")

@@ -4,58 +4,59 @@ import re
 
 from msgspec.structs import asdict
 
-from ..errors import UsageError
-from ..reading import Reading
+from ..db.values import fields_of
+from ..domain.edges import ever
+from ..domain.errors import UsageError
 from ..results import Cited, Context, Ref, Role
 from ..search import best_passages
-from ..stored import fields_of
-from ..vocabulary import ever
-from .briefing import Entry, TokenCounter, compose, in_time_order, shrink
+from ..view.view import View
+from .briefing import Entry, TokenCounter, compose, four_bytes, in_time_order, shrink
 from .state import coverage, state
 
+BUDGET = 4000
 TOKENS_A_HIT = 400
 OPENING = 700
 WEIGHTS = {"hit": 2, "successor": 2, "summary": 2, "snapshot": 3}
 BEST_WEIGHT = 7
 
 
-def context(reading: Reading, query: str | None, budget: int, count: TokenCounter) -> Context:
+def context(view: View, query: str | None, budget: int = BUDGET, count: TokenCounter = four_bytes) -> Context:
     if budget < 1:
         raise UsageError("The budget must be 1 token or more.")
     passages: dict[str, list[str]] = {}
     roles: dict[str, Role]
     beyond = 0
     if query and query.strip():
-        passages = best_passages(reading, query, min(max(budget // TOKENS_A_HIT, 3), 25))
+        passages = best_passages(view, query, min(max(budget // TOKENS_A_HIT, 3), 25))
         roles = dict.fromkeys(passages, "hit")
     else:
-        said = len(reading.notices)
-        present = state(reading, min(max(budget // 20, 10), 500))
+        said = len(view.notices)
+        present = state(view, min(max(budget // 20, 10), 500))
         roles = {ref.id: "snapshot" for ref in present.snapshots}
         roles.update((ref.id, "recent") for ref in present.notes)
         beyond = present.total - len(present.notes)
         if roles:
-            del reading.notices[said:]  # what is left out is counted below
+            del view.notices[said:]  # what is left out is counted below
 
-    entries = _entries(reading, _widened(reading, roles), passages)
+    entries = _entries(view, _widened(view, roles), passages)
     if count(compose(entries)) > budget:
-        entries = _summarized(reading, entries, budget, count)
+        entries = _summarized(view, entries, budget, count)
     wanted = len(entries)
     if count(compose(entries)) > budget:
         entries = shrink(entries, budget, count)
 
     text = compose(entries)
     if omitted := wanted - len(entries) + beyond:
-        reading.notice(f"{omitted:,} more did not fit; raise --budget to see them.")
+        view.notice(f"{omitted:,} more did not fit; raise --budget to see them.")
     notes = [Cited(**asdict(e.ref), role=e.role, covers=e.covers, cut=e.cut) for e in in_time_order(entries)]
-    return Context(text=text, tokens=count(text), notes=notes, omitted=omitted, notices=reading.notices)
+    return Context(text=text, tokens=count(text), notes=notes, omitted=omitted, notices=view.notices)
 
 
-def _widened(reading: Reading, roles: dict[str, Role]) -> dict[str, Role]:
+def _widened(view: View, roles: dict[str, Role]) -> dict[str, Role]:
     """With the notes' causes, and whatever supersedes any of them. The order is that of importance."""
 
     def reached(query: str, ids: list[str], type: str) -> list[str]:
-        [row] = reading.ask(query, ids=ids, types=ever(type), depth=None, limit=max(len(roles), 10) * 3)
+        [row] = view.ask(query, ids=ids, types=ever(type), depth=None, limit=max(len(roles), 10) * 3)
         return [id for id, _ in row["found"]]
 
     best = list(roles)[:1]
@@ -69,9 +70,9 @@ def _widened(reading: Reading, roles: dict[str, Role]) -> dict[str, Role]:
     return widened
 
 
-def _entries(reading: Reading, roles: dict[str, Role], passages: dict[str, list[str]]) -> list[Entry]:
-    refs = reading.refs(Ref, roles)
-    layers = reading.layers((ref.layer_id for ref in refs), "body", "fields")
+def _entries(view: View, roles: dict[str, Role], passages: dict[str, list[str]]) -> list[Entry]:
+    refs = view.refs(Ref, roles)
+    layers = view.layers((ref.layer_id for ref in refs), "body", "fields")
     entries = []
     for ref in refs:
         layer = layers[ref.layer_id]
@@ -97,11 +98,11 @@ def _as_section(text: str, title: str) -> str:
     return re.sub(r"^## ", "### ", text, flags=re.M)
 
 
-def _summarized(reading: Reading, entries: list[Entry], budget: int, count: TokenCounter) -> list[Entry]:
+def _summarized(view: View, entries: list[Entry], budget: int, count: TokenCounter) -> list[Entry]:
     """Summaries take the place of the notes they cover, the oldest first, until all fits."""
-    covered = coverage(reading, None, [entry.ref.layer_id for entry in entries])
+    covered = coverage(view, None, [entry.ref.layer_id for entry in entries])
     present = {entry.ref.layer_id: entry for entry in entries}
-    for candidate in _entries(reading, dict.fromkeys(covered, "summary"), {}):
+    for candidate in _entries(view, dict.fromkeys(covered, "summary"), {}):
         id = candidate.ref.layer_id
         if candidate.ref.superseded_by or (id in present and present[id] not in entries):
             continue

@@ -5,24 +5,24 @@ from contextlib import suppress
 import msgspec
 from msgspec import json
 
-from ..connection import Connection
-from ..home import Home
-from ..reading import Reading
+from ..db.connection import Connection
+from ..homes.home import Home
 from ..results import Check, Problem, Server, Status
+from ..view.view import View
 from .ordering import cycles
 
 
-def check(reading: Reading) -> Check:
+def check(view: View) -> Check:
     """Errors first, then by kind, so that a list of them reads in groups."""
-    problems = reading.vault.unreadable_files
-    [row] = reading.ask("read/problems")
+    problems = view.vault.unreadable_files
+    [row] = view.ask("read/problems")
     problems += [Problem(path=path, **flaw) for path, flaws in row["problems"] for flaw in json.decode(flaws)]
     for first, *rest in cycles(map(tuple, row["follows"])):
         others = ", ".join(rest[:5]) + (f" and {len(rest) - 5:,} more" if len(rest) > 5 else "")
         message = f"it is in a cycle of causes with {others}" if rest else "it follows itself"
         problems.append(Problem(path=first, line=None, severity="warning", code="cycle", message=message))
     problems.sort(key=lambda problem: (problem.severity, problem.code, problem.path, problem.line or 0))
-    return Check(problems=problems, notices=reading.notices)
+    return Check(problems=problems, notices=view.notices)
 
 
 def server_status(connection: Connection, home: Home | None) -> Server:
@@ -40,8 +40,8 @@ def status(connection: Connection, home: Home | None) -> Status:
         with suppress(FileNotFoundError, msgspec.DecodeError):
             return Status(vault=home.label, **json.decode(home.totals.read_bytes()), data=data, server=server)
         return Status(vault=home.label, data=data, server=server)
-    reading = Reading(connection, {})
-    [totals] = reading.ask("vault/totals")
+    view = View(connection, {})
+    [totals] = view.ask("vault/totals")
     return Status(
-        vault=home.label if home else reading.vault.source, **totals, data=data, server=server, notices=reading.notices
+        vault=home.label if home else view.vault.source, **totals, data=data, server=server, notices=view.notices
     )

@@ -3,41 +3,42 @@
 from datetime import date
 from typing import Literal
 
-from ..filters import Order
-from ..lookup import find_note
-from ..reading import Reading
+from ..db.values import fields_of, natives, text_of
+from ..domain.edges import ever
+from ..domain.filters import Order
+from ..domain.ids import GroupKind, group_key
 from ..results import FullNote, Group, GroupList, NoteList, Ref, Timeline, TimelinePeriod
-from ..stored import fields_of, natives, text_of
-from ..vocabulary import GroupKind, ever, group_key
+from ..view.lookup import find_note
+from ..view.view import View
 
 By = Literal["day", "week", "month", "episode"]
 
 
-def list_notes(reading: Reading, order: Order, limit: int | None, offset: int) -> NoteList:
-    total, ids = reading.select(order, offset=offset, limit=limit)
+def list_notes(view: View, order: Order, limit: int | None, offset: int) -> NoteList:
+    total, ids = view.select(order, offset=offset, limit=limit)
     if offset and total:
         shown = f"Showing {offset + 1:,} to {offset + len(ids):,}" if ids else f"--offset {offset} is past the last"
-        reading.notice(f"{shown} of {total:,} notes.")
+        view.notice(f"{shown} of {total:,} notes.")
     else:
-        reading.cut_short(len(ids), total)
-    return NoteList(total=total, notes=reading.refs(Ref, ids), notices=reading.notices)
+        view.cut_short(len(ids), total)
+    return NoteList(total=total, notes=view.refs(Ref, ids), notices=view.notices)
 
 
-def list_groups(reading: Reading, kind: GroupKind, limit: int | None) -> GroupList:
-    scope = reading.scope()
-    rows = reading.ask("read/groups", prefix=group_key(kind, ""), ids=scope)
+def list_groups(view: View, kind: GroupKind, limit: int | None) -> GroupList:
+    scope = view.scope()
+    rows = view.ask("read/groups", prefix=group_key(kind, ""), ids=scope)
     if not rows and scope != []:
         field = {"chain": "causal_chain_id", "episode": "episode_id", "tag": "tags"}.get(kind, kind)
-        reading.notice(f"These notes have no {kind}; a note's `{field}:` field gives it one.")
+        view.notice(f"These notes have no {kind}; a note's `{field}:` field gives it one.")
     groups = [Group(**natives(row)) for row in rows[:limit]]
-    reading.cut_short(len(groups), len(rows), "groups")
-    return GroupList(total=len(rows), groups=groups, notices=reading.notices)
+    view.cut_short(len(groups), len(rows), "groups")
+    return GroupList(total=len(rows), groups=groups, notices=view.notices)
 
 
-def timeline(reading: Reading, by: By, limit: int | None) -> Timeline:
-    total, ids = reading.select("date-asc", limit=limit)
-    notes = reading.refs(Ref, ids)
-    episodes = reading.layers(ids, "episodes") if by == "episode" else {}
+def timeline(view: View, by: By, limit: int | None) -> Timeline:
+    total, ids = view.select("date-asc", limit=limit)
+    notes = view.refs(Ref, ids)
+    episodes = view.layers(ids, "episodes") if by == "episode" else {}
     periods: dict[str, list[Ref]] = {}
     for note in notes:
         labels = (episodes[note.layer_id]["episodes"] or ["no episode"]) if by == "episode" else [_label(note, by)]
@@ -45,9 +46,9 @@ def timeline(reading: Reading, by: By, limit: int | None) -> Timeline:
             periods.setdefault(label, []).append(note)
     # Notes in several time zones can come in another order than their days.
     labels = sorted(periods, key=lambda label: label == "no episode") if by == "episode" else sorted(periods)
-    reading.cut_short(len(notes), total)
+    view.cut_short(len(notes), total)
     return Timeline(
-        periods=[TimelinePeriod(label=label, notes=periods[label]) for label in labels], notices=reading.notices
+        periods=[TimelinePeriod(label=label, notes=periods[label]) for label in labels], notices=view.notices
     )
 
 
@@ -60,19 +61,19 @@ def _label(note: Ref, by: By) -> str:
     return note.date[: 7 if by == "month" else 10]
 
 
-def get_note(reading: Reading, name: str) -> FullNote:
-    found = find_note(reading, name)
-    layer = reading.layers([found.layer_id], "header", "body", "frontmatter")[found.layer_id]
-    [near] = reading.ask("read/links", id=found.id, types=ever("FOLLOWS", "SUMMARIZES", "LINKS_TO"))
+def get_note(view: View, name: str) -> FullNote:
+    found = find_note(view, name)
+    layer = view.layers([found.layer_id], "header", "body", "frontmatter")[found.layer_id]
+    [near] = view.ask("read/links", id=found.id, types=ever("FOLLOWS", "SUMMARIZES", "LINKS_TO"))
     extras = {
         "text": text_of(layer),
         "frontmatter": fields_of(layer["frontmatter"]),
         "body": layer["body"] or "",
         "links": [path for _, path in near["links"]],
         "backlinks": [path for _, path in near["backlinks"]],
-        "notices": reading.notices,
+        "notices": view.notices,
     }
-    [note] = reading.refs(FullNote, [found.layer_id], {found.layer_id: extras})
+    [note] = view.refs(FullNote, [found.layer_id], {found.layer_id: extras})
     if note.superseded_by:
-        reading.notice(f"{note.path} is superseded by {', '.join(note.superseded_by)}.")
+        view.notice(f"{note.path} is superseded by {', '.join(note.superseded_by)}.")
     return note

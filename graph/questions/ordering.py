@@ -11,14 +11,17 @@ def causes_first(nodes: Sequence[str], edges: Iterable[Pair]) -> list[str]:
     """Each node after its causes, and otherwise as early as it stands in `nodes`. A cycle's members stay together."""
     edges = list(edges)
     rank = {node: at for at, node in enumerate(nodes)}
-    members = {min(map(rank.__getitem__, knot)): sorted(knot, key=rank.__getitem__) for knot in _knots(nodes, edges)}
-    knot_of = {node: first for first, knot in members.items() for node in knot}
+    members = {
+        min(map(rank.__getitem__, component)): sorted(component, key=rank.__getitem__)
+        for component in _components(nodes, edges)
+    }
+    component_of = {node: first for first, component in members.items() for node in component}
     waiting = dict.fromkeys(members, 0)
     effects: dict[int, list[int]] = {first: [] for first in members}
     for effect, cause in edges:
-        if knot_of[effect] != knot_of[cause]:
-            waiting[knot_of[effect]] += 1
-            effects[knot_of[cause]].append(knot_of[effect])
+        if component_of[effect] != component_of[cause]:
+            waiting[component_of[effect]] += 1
+            effects[component_of[cause]].append(component_of[effect])
     ready = [first for first, count in waiting.items() if not count]
     heapify(ready)
     order = []
@@ -34,12 +37,12 @@ def causes_first(nodes: Sequence[str], edges: Iterable[Pair]) -> list[str]:
 def cycles(edges: Iterable[Pair]) -> list[list[str]]:
     """The sets of nodes that all lead to one another, and the nodes that follow themselves."""
     edges = list(edges)
-    selfish = {effect for effect, cause in edges if effect == cause}
-    knots = _knots([effect for effect, _ in edges], edges)
-    return sorted(sorted(knot) for knot in knots if len(knot) > 1 or knot[0] in selfish)
+    self_loops = {effect for effect, cause in edges if effect == cause}
+    components = _components([effect for effect, _ in edges], edges)
+    return sorted(sorted(component) for component in components if len(component) > 1 or component[0] in self_loops)
 
 
-def _knots(nodes: Sequence[str], edges: list[Pair]) -> Iterator[list[str]]:
+def _components(nodes: Sequence[str], edges: list[Pair]) -> Iterator[list[str]]:
     """Strongly connected components, by Kosaraju's two passes."""
     forward: dict[str, list[str]] = {}
     backward: dict[str, list[str]] = {}
@@ -47,14 +50,14 @@ def _knots(nodes: Sequence[str], edges: list[Pair]) -> Iterator[list[str]]:
         forward.setdefault(effect, []).append(cause)
         backward.setdefault(cause, []).append(effect)
     seen: set[str] = set()
-    finished = [done for node in nodes for done in _finishing(node, forward, seen)]
+    finished = [done for node in nodes for done in _postorder(node, forward, seen)]
     seen = set()
     for node in reversed(finished):
-        if knot := list(_finishing(node, backward, seen)):
-            yield knot
+        if component := list(_postorder(node, backward, seen)):
+            yield component
 
 
-def _finishing(start: str, neighbours: dict[str, list[str]], seen: set[str]) -> Iterator[str]:
+def _postorder(start: str, neighbours: dict[str, list[str]], seen: set[str]) -> Iterator[str]:
     """The unseen nodes reachable from `start`, as a depth-first search finishes with them."""
     if start in seen:
         return

@@ -1,25 +1,25 @@
-"""`stale`: notes whose ground has moved since they were written."""
+"""`stale`: notes whose causes have changed since they were written."""
 
 from itertools import filterfalse
 
 from msgspec.structs import asdict
 
-from ..connection import Row
-from ..reading import Reading
+from ..db.connection import Row
+from ..db.values import text_of
 from ..results import Ref, Shift, Stale, StaleNote
-from ..stored import text_of
+from ..view.view import View
 
 
-def stale(reading: Reading, limit: int | None) -> Stale:
-    scope = reading.scope()
-    rows = reading.ask("time/stale", ids=scope)
+def stale(view: View, limit: int | None) -> Stale:
+    scope = view.scope()
+    rows = view.ask("time/stale", ids=scope)
     rewritten = {(row["then"], row["now"]) for row in rows if row["how"] == "rewritten"}
-    texts = reading.layers({id for pair in rewritten for id in pair}, "header", "body")
+    texts = view.layers({id for pair in rewritten for id in pair}, "header", "body")
     lines = {id: set(text_of(text).split("\n")) for id, text in texts.items()}
     length = {id: sum(map(len, held)) for id, held in lines.items()}
     sizes = {(then, now): _size(lines[then], lines[now], max(length[then], length[now])) for then, now in rewritten}
 
-    causes = {ref.layer_id: ref for ref in reading.refs(Ref, {row["now"] for row in rows})}
+    causes = {ref.layer_id: ref for ref in view.refs(Ref, {row["now"] for row in rows})}
     because: dict[str, list[Shift]] = {}
     for row in rows:
         shift = Shift(**asdict(causes[row["now"]]), how=row["how"], size=sizes.get((row["then"], row["now"]), 1.0))
@@ -27,11 +27,11 @@ def stale(reading: Reading, limit: int | None) -> Stale:
     extras: dict[str, Row] = {
         id: {"because": sorted(shifts, key=lambda shift: (-shift.size, shift.path))} for id, shifts in because.items()
     }
-    notes = sorted(reading.refs(StaleNote, extras, extras), key=lambda note: (-note.because[0].size, note.path))
+    notes = sorted(view.refs(StaleNote, extras, extras), key=lambda note: (-note.because[0].size, note.path))
     if not notes and scope != []:
-        reading.notice("None of these notes rests on one that has since been rewritten, superseded or deleted.")
-    reading.cut_short(len(notes[:limit]), len(notes))
-    return Stale(notes=notes[:limit], notices=reading.notices)
+        view.notice("None of these notes rests on one that has since been rewritten, superseded or deleted.")
+    view.cut_short(len(notes[:limit]), len(notes))
+    return Stale(notes=notes[:limit], notices=view.notices)
 
 
 def _size(old: set[str], new: set[str], length: int) -> float:

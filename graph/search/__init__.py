@@ -1,14 +1,14 @@
-"""Search by meaning and by keyword, in the vault as it stood at a reading's moment."""
+"""Search by meaning and by keyword, in the vault as it stood at a view's moment."""
 
 from collections.abc import Sequence
 from typing import Literal
 
-from ..criteria import require_choice
+from ..domain.errors import UsageError
 from ..embedding import NO_MODEL, load_model
 from ..embedding.given import checked_vector
-from ..errors import UsageError
-from ..reading import Reading
 from ..results import GroupHit, Hit, Search
+from ..view.criteria import require_choice
+from ..view.view import View
 from .hits import chunk_hits, group_hits, in_order, note_hits, read_passages
 from .query import MAX_LENGTH, parse
 from .ranking import Ranker
@@ -20,7 +20,7 @@ SearchOrder = Literal["score", "date", "date-asc", "path"]
 
 
 def search(
-    reading: Reading,
+    view: View,
     query: str,
     *,
     mode: Mode = "hybrid",
@@ -36,7 +36,7 @@ def search(
     require_choice("level", level, Level)
     require_choice("order", order, SearchOrder)
 
-    ranker, pending = _prepare(reading, query, mode, all_time, vector)
+    ranker, pending = _prepare(view, query, mode, all_time, vector)
     results: list[Hit] | list[GroupHit]
     if ranker.scope.empty:
         results = []
@@ -47,14 +47,12 @@ def search(
     if not results and not ranker.scope.empty:
         _explain_empty(ranker)
     in_order(results, order)
-    return Search(
-        query=ranker.query.text, as_of=reading.as_of, pending=pending, results=results, notices=reading.notices
-    )
+    return Search(query=ranker.query.text, as_of=view.as_of, pending=pending, results=results, notices=view.notices)
 
 
-def best_passages(reading: Reading, query: str, limit: int) -> dict[str, list[str]]:
+def best_passages(view: View, query: str, limit: int) -> dict[str, list[str]]:
     """The ids of the best notes, best first, each with its matching chunks, best first."""
-    ranker, _ = _prepare(reading, query, "hybrid", False, None)
+    ranker, _ = _prepare(view, query, "hybrid", False, None)
     if ranker.scope.empty:
         return {}
     candidates = ranker.rank(limit)[:limit]
@@ -64,25 +62,21 @@ def best_passages(reading: Reading, query: str, limit: int) -> dict[str, list[st
     return {found.note: [passage.text for passage in found.passages if passage.text] for found in candidates}
 
 
-def _prepare(
-    reading: Reading, text: str, mode: Mode, all_time: bool, vector: Sequence[float] | None
-) -> tuple[Ranker, int]:
+def _prepare(view: View, text: str, mode: Mode, all_time: bool, vector: Sequence[float] | None) -> tuple[Ranker, int]:
     """What ranks this query, and how many of the vectors that it needs are missing."""
     if not text.strip() and (vector is None or mode == "keyword"):
         raise UsageError("The query is empty; give some words to search for.")
     if len(text) > MAX_LENGTH:
-        reading.notice(f"Only the first {MAX_LENGTH:,} characters of the query were used.")
+        view.notice(f"Only the first {MAX_LENGTH:,} characters of the query were used.")
     query = parse(text[:MAX_LENGTH].encode(errors="replace").decode())
-    scope = Scope.of(reading, query, all_time)
+    scope = Scope.of(view, query, all_time)
     if mode == "keyword" or scope.empty:
         return Ranker(scope, query, None, words=True), 0
 
-    model, dimensions = reading.vault.model, reading.vault.dimensions
+    model, dimensions = view.vault.model, view.vault.dimensions
     pending = 0 if model == NO_MODEL else scope.pending()
     if pending:
-        reading.notice(
-            f"{pending:,} passages have no vector yet and are ranked by keyword; `backstory index` adds them."
-        )
+        view.notice(f"{pending:,} passages have no vector yet and are ranked by keyword; `backstory index` adds them.")
     if vector is not None:
         vector = checked_vector(vector, dimensions)
     elif mode == "semantic" if model == NO_MODEL else dimensions:
@@ -91,14 +85,14 @@ def _prepare(
 
 
 def _explain_empty(ranker: Ranker) -> None:
-    reading = ranker.scope.reading
-    if not reading.select(stop_at=1, all_time=ranker.scope.all_time)[0]:
+    view = ranker.scope.view
+    if not view.select(stop_at=1, all_time=ranker.scope.all_time)[0]:
         return  # selecting nothing gives its own reason
     cures = ["other words"]
-    if ranker.vector is None and reading.vault.dimensions and reading.vault.model != NO_MODEL:
+    if ranker.vector is None and view.vault.dimensions and view.vault.model != NO_MODEL:
         cures.append("--mode hybrid")
-    if reading.filtered:
+    if view.filtered:
         cures.append("fewer filters")
     if not ranker.scope.all_time:
         cures.append("--all-time to look in earlier versions")
-    reading.notice(f"Nothing matches; try {', or '.join(cures)}.")
+    view.notice(f"Nothing matches; try {', or '.join(cures)}.")

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from msgspec import Struct
 
-from ..periods import Calendar, parse_period
+from ..text.periods import Calendar, parse_period
 
 # People write of things for a while after they happen, and seldom long before.
 DAYS_BEFORE = 3

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from msgspec.structs import asdict
 
-from ..reading import Reading
+from ..domain.ids import note_of
 from ..results import GroupHit, Hit, Ref
-from ..vocabulary import note_of
+from ..view.view import View
 from .ranking import Candidate, Passage, Ranker
 from .snippets import snippet
 
@@ -50,11 +50,11 @@ def chunk_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
 
 def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> list[GroupHit]:
     """Episodes or projects. Each scores as its best note does, and lists its best few."""
-    reading = ranker.scope.reading
+    view = ranker.scope.view
     slugs = ranker.scope.grouped(kind)
     ranker.scope = ranker.scope.narrowed(slugs)
     if ranker.scope.empty:
-        reading.notice(f"None of these notes is in any {kind}; try --level note.")
+        view.notice(f"None of these notes is in any {kind}; try --level note.")
         return []
     slugs |= {note_of(layer): its for layer, its in slugs.items()}
 
@@ -68,7 +68,7 @@ def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> li
     existing = len({slug for its in slugs.values() for slug in its})
     candidates = ranker.rank(min(limit or existing, existing), lambda found: len(gather(found)))
     groups = _best(ranker, list(gather(_reranked(ranker, candidates) if rerank else candidates).items()), limit)
-    refs = _refs(reading, (member.source for _, members in groups for member in members[:NOTES_IN_A_GROUP]))
+    refs = _refs(view, (member.source for _, members in groups for member in members[:NOTES_IN_A_GROUP]))
     return [
         GroupHit(
             slug=slug,
@@ -106,7 +106,7 @@ def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None 
     }
     if unread:
         asked = [[id, note_of(passage.source)] for id, passage in unread.items()]
-        for id, *properties in ranker.scope.reading.ask("search/passages", chunks=asked)[0]["chunks"]:
+        for id, *properties in ranker.scope.view.ask("search/passages", chunks=asked)[0]["chunks"]:
             unread[id].title, unread[id].heading, unread[id].text = properties
     if query.phrases:
         for candidate in candidates:
@@ -115,7 +115,7 @@ def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None 
 
 def _best(ranker: Ranker, ranked: list[T], limit: int | None) -> list[T]:
     if limit and len(ranked) > limit:
-        ranker.scope.reading.notice(f"Showing the best {limit:,}; --all lifts the limit.")
+        ranker.scope.view.notice(f"Showing the best {limit:,}; --all lifts the limit.")
     return ranked[:limit]
 
 
@@ -126,7 +126,7 @@ def _ranked(ranker: Ranker, limit: int | None, rerank: bool) -> list[Candidate]:
 
 def _reranked(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate]:
     """The best notes gain by what a cross-encoder makes of their best passages. The least of them gains nothing."""
-    from ..embedding.library import relevance
+    from ..embedding.pytorch import relevance
 
     best = candidates[:RERANKED_NOTES]
     read_passages(ranker, best, RERANKED_PASSAGES)
@@ -152,10 +152,10 @@ def _shown(candidate: Candidate) -> Passage | None:
 
 
 def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -> list[Hit]:
-    reading = ranker.scope.reading
-    refs = _refs(reading, (passage.source if passage else candidate.source for candidate, passage, _ in rows))
+    view = ranker.scope.view
+    refs = _refs(view, (passage.source if passage else candidate.source for candidate, passage, _ in rows))
     whole = [candidate.source for candidate, passage, _ in rows if not passage]
-    layers = reading.layers(whole, "header", "body") if whole else {}
+    layers = view.layers(whole, "header", "body") if whole else {}
     hits = []
     for candidate, passage, score in rows:
         if ref := refs.get(passage.source if passage else candidate.source):
@@ -167,6 +167,6 @@ def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -
     return hits
 
 
-def _refs(reading: Reading, sources: Iterable[str]) -> dict[str, Ref]:
+def _refs(view: View, sources: Iterable[str]) -> dict[str, Ref]:
     """Each ref under both its note's id and its layer's."""
-    return {id: ref for ref in reading.refs(Ref, set(sources)) for id in (ref.id, ref.layer_id)}
+    return {id: ref for ref in view.refs(Ref, set(sources)) for id in (ref.id, ref.layer_id)}

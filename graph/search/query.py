@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from .words import UNSPACED, fold
+from ..text.words import UNSPACED, fold
 
 MAX_LENGTH = 50_000
 # A query longer than this was pasted, and its quotation marks are someone else's.

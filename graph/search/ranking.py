@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct, field
 
-from ..lookup import note_identified
-from ..vocabulary import note_of
+from ..domain.ids import note_of
+from ..view.lookup import note_identified
 from .dates import named_dates
 from .query import Query
 from .scope import Match, Matches, Scope
@@ -15,7 +15,7 @@ MEANING_WEIGHT = 2.5
 DATE_WEIGHT = 1.5
 NAME_WEIGHT = 6.0  # as much as all else together
 # What an index found below its cut gains nothing. This much of its own score still keeps it in order.
-TRACE = 1e-4
+TIE_BREAK = 1e-4
 
 
 class Passage(Struct, gc=False):
@@ -41,7 +41,7 @@ class Candidate(Struct, gc=False):
     passages: list[Passage] = field(default_factory=list)
     layer: str | None = None
     words: float = 0
-    favour: float = 0
+    boost: float = 0
     score: float = 0
 
     @property
@@ -60,7 +60,7 @@ class Ranker:
         self.query = query
         self.vector = vector
         self.words = words
-        self._favoured = _favoured(scope, query) if words and not scope.empty else {}
+        self._boosts = _boosts(scope, query) if words and not scope.empty else {}
 
     def rank(self, wanted: int | None, count: Callable[[list[Candidate]], int] = len) -> list[Candidate]:
         """Notes, best first. One long note can fill a list of chunks, so look deeper until `count` has enough."""
@@ -80,7 +80,7 @@ class Ranker:
                 candidate = lacking[match.note]
                 if source := scope.sources([match]).get(match.id):
                     others = [passage for passage in candidate.passages if passage.id != match.id]
-                    candidate.passages = [Passage(match.id, source, words=TRACE * match.score), *others]
+                    candidate.passages = [Passage(match.id, source, words=TIE_BREAK * match.score), *others]
 
     def _rank(self, depth: int) -> tuple[list[Candidate], bool]:
         """The notes found within a depth, and whether there may be more below it."""
@@ -88,8 +88,8 @@ class Ranker:
         more = depth in (len(near), len(chunks), 2 * len(layers))
         meaning = _meaning_gain(near) if self.words else float
         chunk_gain, layer_gain = _words_gain(chunks, depth), _words_gain(layers, depth // 2)
-        if more and self._favoured:
-            also = self._look(self.scope.narrowed(self._favoured), depth)
+        if more and self._boosts:
+            also = self._look(self.scope.narrowed(self._boosts), depth)
             near, chunks, layers = near + also.near, chunks + also.chunks, layers + also.layers
 
         sources = self.scope.sources([*near, *chunks])
@@ -120,24 +120,24 @@ class Ranker:
             candidate = notes.setdefault(match.note, Candidate(match.note))
             if not candidate.layer:
                 candidate.layer, candidate.words = match.id, gain(match.score)
-        for layer, favour in self._favoured.items():
-            if favour == NAME_WEIGHT:  # it need not hold a word of its own name
+        for layer, boost in self._boosts.items():
+            if boost == NAME_WEIGHT:  # it need not hold a word of its own name
                 notes.setdefault(note_of(layer), Candidate(note_of(layer), layer=layer))
-            if favoured := notes.get(note_of(layer)):
-                favoured.favour = max(favoured.favour, favour)
+            if boosted := notes.get(note_of(layer)):
+                boosted.boost = max(boosted.boost, boost)
         for candidate in notes.values():
             meaning = max((passage.meaning for passage in candidate.passages), default=0)
             words = max((passage.words for passage in candidate.passages), default=0)
-            candidate.score = meaning + words + candidate.words + candidate.favour
+            candidate.score = meaning + words + candidate.words + candidate.boost
         return sorted(notes.values(), key=lambda candidate: -candidate.score)
 
 
-def _favoured(scope: Scope, query: Query) -> dict[str, float]:
+def _boosts(scope: Scope, query: Query) -> dict[str, float]:
     """What layers gain for being dated near a date in the query, or for being the note that it names."""
-    reading = scope.reading
-    dates = named_dates(query.text, reading.vault.calendar)
+    view = scope.view
+    dates = named_dates(query.text, view.vault.calendar)
     gains = {layer: DATE_WEIGHT * nearness for layer, nearness in scope.dated(dates).items()} if dates else {}
-    if note := note_identified(reading, query.text):
+    if note := note_identified(view, query.text):
         gains |= dict.fromkeys(scope.passing([note]), NAME_WEIGHT)
     return gains
 
@@ -145,11 +145,11 @@ def _favoured(scope: Scope, query: Query) -> dict[str, float]:
 def _meaning_gain(matches: list[Match]) -> Callable[[float], float]:
     """How far a cosine has come from the last one found towards 1, which suits models of any spread."""
     last = min((match.score for match in matches), default=0)
-    return lambda cosine: MEANING_WEIGHT * max(0, cosine - last) / max(1 - last, TRACE) + TRACE * cosine
+    return lambda cosine: MEANING_WEIGHT * max(0, cosine - last) / max(1 - last, TIE_BREAK) + TIE_BREAK * cosine
 
 
 def _words_gain(matches: list[Match], depth: int) -> Callable[[float], float]:
     """A score's lead over the cut, as a share of the best score. Where all score alike, words decide little."""
     best = matches[0].score if matches else 1
     cut = matches[-1].score if len(matches) == depth else 0
-    return lambda score: (max(0, score - cut) + TRACE * score) / best
+    return lambda score: (max(0, score - cut) + TIE_BREAK * score) / best

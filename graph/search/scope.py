@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from ...cypher import load
-from ..connection import Row
-from ..reading import Reading
-from ..vocabulary import DAWN, note_of
+from ..db.connection import Row
+from ..domain.ids import note_of
+from ..domain.times import EARLIEST
+from ..text.words import fold
+from ..view.view import View
 from .dates import NamedDate
 from .query import Query
-from .words import fold
 
 # Up to this many notes, Lucene skips to their documents faster than we can filter all of its matches.
 SMALL_SCOPE = 200
@@ -46,26 +47,26 @@ class Scope(Struct, frozen=True):
     A `broad` scope is filtered but not listed: its queries see every note, and what they find is tested afterwards.
     """
 
-    reading: Reading
+    view: View
     all_time: bool
     notes: list[str] | None = None
     layers: list[str] | None = None
     broad: bool = False
 
     @classmethod
-    def of(cls, reading: Reading, query: Query, all_time: bool) -> "Scope":
+    def of(cls, view: View, query: Query, all_time: bool) -> "Scope":
         """What passes the filters and holds the query's quoted phrases."""
-        scope = cls(reading, all_time)
-        if reading.filtered:
-            count, layers = reading.select(all_time=all_time, stop_at=BROAD_SCOPE)
-            scope = scope.narrowed(layers) if count < BROAD_SCOPE else cls(reading, all_time, broad=True)
+        scope = cls(view, all_time)
+        if view.filtered:
+            count, layers = view.select(all_time=all_time, stop_at=BROAD_SCOPE)
+            scope = scope.narrowed(layers) if count < BROAD_SCOPE else cls(view, all_time, broad=True)
         if query.phrases and not scope.empty:
             needles = [f" {phrase} " for phrase in query.phrases]
-            lucene = None if reading.vault.bulk else query.lucene_for_phrases()
+            lucene = None if view.vault.bulk else query.lucene_for_phrases()
             holding = scope._containing(needles, len(needles), "words", lucene)
             scope = scope.narrowed(match.id for match in holding)
             if scope.empty:
-                reading.notice("No note has the quoted words in that order; try without the quotes.")
+                view.notice("No note has the quoted words in that order; try without the quotes.")
         return scope
 
     @property
@@ -76,7 +77,7 @@ class Scope(Struct, frozen=True):
         """Only these layers, which its own queries found. A broad scope also takes notes, for all their layers."""
         layers = self._own(found)
         notes = list(dict.fromkeys(map(note_of, layers)))
-        return Scope(self.reading, self.all_time, notes, layers if self.all_time else None)
+        return Scope(self.view, self.all_time, notes, layers if self.all_time else None)
 
     def look(self, query: Query | None, vector: Sequence[float] | None, depth: int) -> Matches:
         """The best `depth` chunks for the vector and for the query's words, and half as many layers."""
@@ -85,7 +86,7 @@ class Scope(Struct, frozen=True):
         deeper = depth * LEAST_WIDENING
         while deeper <= depth * MOST_WIDENING:
             found = self._look(query, vector, deeper)
-            kept = self._sifted(found)
+            kept = self._filtered(found)
             # Of the lists that were cut, the one that lost most says how deep to go.
             share = min(
                 (len(kept[at]) / cut for at, cut in enumerate(_cuts(deeper)) if len(found[at]) == cut), default=1
@@ -96,7 +97,7 @@ class Scope(Struct, frozen=True):
         return self._listed().look(query, vector, depth)
 
     def pending(self) -> int:
-        return int(self._listed()._ask("pending")[0]["pending"]) if self.reading.vault.pending else 0
+        return int(self._listed()._ask("pending")[0]["pending"]) if self.view.vault.pending else 0
 
     def dated(self, dates: list[NamedDate]) -> dict[str, float]:
         """The layers dated near any of the dates, and how near."""
@@ -119,9 +120,9 @@ class Scope(Struct, frozen=True):
 
     def passing(self, ids: Iterable[str]) -> list[str]:
         """Of some layers, or of some notes' layers, those that pass the filters."""
-        return self.reading.select(all_time=self.all_time, among=list(ids))[1]
+        return self.view.select(all_time=self.all_time, among=list(ids))[1]
 
-    def _sifted(self, found: Matches) -> Matches:
+    def _filtered(self, found: Matches) -> Matches:
         layers = self.passing({*(m.note for m in (*found.near, *found.chunks)), *(m.id for m in found.layers)})
         passing = {*layers, *map(note_of, layers)}
         near, chunks = ([match for match in some if match.note in passing] for some in (found.near, found.chunks))
@@ -133,7 +134,7 @@ class Scope(Struct, frozen=True):
     def _listed(self) -> "Scope":
         if not self.broad:
             return self
-        return Scope(self.reading, self.all_time).narrowed(self.reading.select(all_time=self.all_time)[1])
+        return Scope(self.view, self.all_time).narrowed(self.view.select(all_time=self.all_time)[1])
 
     def _look(self, query: Query | None, vector: Sequence[float] | None, depth: int) -> Matches:
         if vector is None or query is None:
@@ -148,19 +149,19 @@ class Scope(Struct, frozen=True):
     def _by_words(self, query: Query | None, depth: int) -> tuple[list[Match], list[Match]]:
         if query is None:
             return [], []
-        if not query.terms or self.reading.vault.bulk:
-            return [], self._by_reading(query)[: depth // 2]
+        if not query.terms or self.view.vault.bulk:
+            return [], self._by_scanning(query)[: depth // 2]
         parts = query.lucene()
         if self.notes and len(self.notes) <= SMALL_SCOPE:
             parts = [f"+{part} +note_id:({' '.join(self.notes)})^0" for part in parts]
         rows = [self._ask("by_words", lucene=part, depth=depth)[0] for part in parts]
         return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
 
-    def _by_reading(self, query: Query) -> list[Match]:
-        """Reads the layers through: for stop words and punctuation, which no index holds, or while there is none."""
+    def _by_scanning(self, query: Query) -> list[Match]:
+        """Scans every layer: for stop words and punctuation, which no index holds, or while there is none."""
         text = query.text
         if query.terms:
-            self.reading.notice("The keyword index is not made yet, so words are matched by their beginnings.")
+            self.view.notice("The keyword index is not made yet, so words are matched by their beginnings.")
             return self._containing(list({f" {term}" for term in query.terms}), 1, "words")
         if words := fold(text):
             return self._containing(list({f" {needle} " for needle in (words, *words.split())}), 1, "words")
@@ -173,8 +174,8 @@ class Scope(Struct, frozen=True):
 
     def _ask(self, name: str, **parameters: object) -> list[Row]:
         name = f"search/{name}"
-        own = {"notes": self.notes, "layers": self.layers, "floor": DAWN if self.all_time else self.reading.moment}
-        return self.reading.ask(name, **{key: own[key] for key in own.keys() & load(name).parameters}, **parameters)
+        own = {"notes": self.notes, "layers": self.layers, "floor": EARLIEST if self.all_time else self.view.moment}
+        return self.view.ask(name, **{key: own[key] for key in own.keys() & load(name).parameters}, **parameters)
 
 
 def _cuts(depth: int) -> tuple[int, int, int]:

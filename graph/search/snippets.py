@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from functools import lru_cache
 
+from ..text.words import UNSPACED, fold
 from .query import Query
-from .words import UNSPACED, fold
 
 LENGTH = 280
 LEAD = 60

@@ -6,25 +6,29 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..address import Address
-from ..errors import ServerError
-from ..progress import Progress, silent
-from .files import DamagedStoreError, Running, ServerFiles, greets
+from ..db.address import Address
+from ..domain.errors import ServerError
+from ..domain.progress import Progress, silent
+from .files import DamagedStoreError, Running, ServerFiles, answers_bolt
 from .locks import is_locked, lock
 from .processes import holder
 
 if TYPE_CHECKING:
-    from .launch import Starting
+    from .launch import CacheJob, Starting
 
 __all__ = ["DamagedStoreError", "LocalServer", "Running"]
 
-SECONDS_TO_GREET = 30  # a busy server is slow to answer; only one that is silent for this long is replaced
+SECONDS_TO_ANSWER = 30  # a busy server is slow to answer; only one that is silent for this long is replaced
 
 
 class LocalServer:
-    """The server whose files are in `folder`. It outlives this process, and stops when it has had no client."""
+    """The server whose files are in `folder`. It outlives this process, and stops when it has had no client.
 
-    def __init__(self, folder: Path) -> None:
+    If it starts with no start-up cache, its keeper runs `cache_job` once the first clients have gone.
+    """
+
+    def __init__(self, folder: Path, cache_job: "CacheJob | None" = None) -> None:
+        self._cache_job = cache_job
         self.folder = folder.absolute()
         self._files = ServerFiles(self.folder)
         self._begun: Starting | None = None
@@ -35,19 +39,19 @@ class LocalServer:
         Raises DamagedStoreError if Neo4j cannot open its files; `erase` then makes way for new ones.
         """
         with _explaining():
-            return (is_locked(self._files.keeper_pid) and self._visit(patience=1)) or self._take_turn(progress)
+            return (is_locked(self._files.keeper_pid) and self._visit(timeout=1)) or self._start_locked(progress)
 
     def begin_if_new(self, progress: Progress = silent) -> bool:
-        """If there is no store yet, set a server going for `start` to wait for, and say so."""
+        """If there is no store yet, begin to start a server, which `start` will wait for, and return True."""
         if self._files.data.exists():
             return False
         from .launch import spawn
 
-        with _explaining(), self._turn():
+        with _explaining(), self._lock():
             if self._files.data.exists():
                 return False
-            self._files.halt(patience=0)
-            self._begun = spawn(self._files, progress)
+            self._files.halt(timeout=0)
+            self._begun = spawn(self._files, progress, self._cache_job)
         return True
 
     def abandon(self) -> None:
@@ -68,42 +72,42 @@ class LocalServer:
         """Stop the server, and say whether there was one."""
         if not self.folder.exists():
             return False
-        with lock(self._files.turn):
+        with lock(self._files.start_lock):
             return self._files.halt()
 
     def erase(self) -> None:
         """Stop the server, and delete its store, transaction logs and logs."""
         if self.folder.exists():
-            with lock(self._files.turn):
-                self._files.halt(patience=0)
+            with lock(self._files.start_lock):
+                self._files.halt(timeout=0)
                 self._files.erase()
 
-    def _visit(self, patience: float) -> Address | None:
+    def _visit(self, timeout: float) -> Address | None:
         """The address of a server that answers now. The visit restarts its idle time."""
         files = self._files
         with suppress(FileNotFoundError):
             os.utime(files.ready)
-            if holder(files.server_pid) and (ports := files.ports()) and greets(ports.bolt, patience):
-                return None if files.is_spent() else files.address(ports)
+            if holder(files.server_pid) and (ports := files.ports()) and answers_bolt(ports.bolt, timeout):
+                return None if files.is_unusable() else files.address(ports)
         return None
 
-    def _take_turn(self, progress: Progress) -> Address:
+    def _start_locked(self, progress: Progress) -> Address:
         """Start a server, unless another command did while we waited, or it was only busy or without its keeper."""
         from .launch import ensure_keeper, launch
 
         begun, self._begun = self._begun, None
-        with self._turn():
+        with self._lock():
             if begun and begun.process.poll() is None:
-                return launch(self._files, progress, begun)
-            if (server := self.running()) and (address := self._visit(SECONDS_TO_GREET)):
+                return launch(self._files, progress, self._cache_job, begun)
+            if (server := self.running()) and (address := self._visit(SECONDS_TO_ANSWER)):
                 ensure_keeper(self._files, server.pid)
                 return address
-            self._files.halt(patience=5)
-            return launch(self._files, progress)
+            self._files.halt(timeout=5)
+            return launch(self._files, progress, self._cache_job)
 
-    def _turn(self) -> AbstractContextManager[object]:
+    def _lock(self) -> AbstractContextManager[object]:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return lock(self._files.turn)
+        return lock(self._files.start_lock)
 
 
 @contextmanager

@@ -6,8 +6,8 @@ from io import BytesIO
 from pathlib import Path
 
 from ...cypher import FOLDER
-from ..folders import replacing
-from ..progress import Progress
+from ..domain.progress import Progress
+from ..system.folders import replacing
 from .jars import fetch_jars
 
 PAGES = (FOLDER / "browser/guide.html", FOLDER / "browser/style.grass")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from ..folders import replacing
+from ..system.folders import replacing
 from .files import Ports, ServerFiles
 
 SETTINGS = Path(__file__).with_name("neo4j.conf")

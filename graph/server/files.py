@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..address import Address
-from ..errors import ServerError
+from ..db.address import Address
+from ..domain.errors import ServerError
 from .processes import end
 
 BOLT_GREETING = bytes.fromhex("6060b017 00080805 00000000 00000000 00000000")  # the magic number; versions 5.0 to 5.8
@@ -60,8 +60,8 @@ class ServerFiles:
         self.server_pid = folder / "server.pid"
         self.keeper_pid = folder / "keeper.pid"
         self.ready = folder / "ready"  # there while the server takes clients, and touched by each
-        self.unborn = folder / "unborn"  # there until a new store has first opened, and so holds nothing
-        self.turn = folder / "turn.lock"  # held to start or stop the server
+        self.incomplete = folder / "unborn"  # there until a new store has first opened, and so holds nothing
+        self.start_lock = folder / "turn.lock"  # held to start or stop the server
 
     def ports(self) -> Ports | None:
         """The ports of the latest start."""
@@ -74,23 +74,23 @@ class ServerFiles:
         """How to log in on these ports."""
         return Address(ports.bolt_uri, "neo4j", self.password.read_text(), "neo4j", ports.http_url)
 
-    def has_said(self, words: bytes) -> bool:
+    def has_logged(self, words: bytes) -> bool:
         """Whether the JVM has printed these words since it started."""
         return _contains(self.output, words)
 
-    def is_spent(self) -> bool:
-        """Whether a JVM that still answers is of no use: it was told to stop, or it gave up after a failed write."""
-        return self.has_said(b"shutdown initiated") or _contains(self.debug_log, b"Database panic")
+    def is_unusable(self) -> bool:
+        """Whether the JVM is shutting down, or refuses writes after one that failed. It may still answer."""
+        return self.has_logged(b"shutdown initiated") or _contains(self.debug_log, b"Database panic")
 
     def store_failed(self) -> bool:
         """Whether a database failed to open at the latest start. Neo4j may run on without it."""
         return _contains(self.debug_log, b"Failed to start DatabaseId")
 
-    def halt(self, patience: float = SECONDS_TO_STOP) -> bool:
+    def halt(self, timeout: float = SECONDS_TO_STOP) -> bool:
         """End the JVM and its keeper, and say whether there was a JVM."""
         self.ready.unlink(missing_ok=True)
-        was_alive = end(self.server_pid, patience)
-        end(self.keeper_pid, patience=0)
+        was_alive = end(self.server_pid, timeout)
+        end(self.keeper_pid, timeout=0)
         return was_alive
 
     def erase(self) -> None:
@@ -108,11 +108,11 @@ def _contains(log: Path, words: bytes) -> bool:
     return False
 
 
-def greets(port: int, patience: float) -> bool:
+def answers_bolt(port: int, timeout: float) -> bool:
     """Whether a Bolt server answers on a port. A JVM that was just killed still accepts connections, but not this."""
     try:
         with socket.socket() as connection:
-            connection.settimeout(patience)
+            connection.settimeout(timeout)
             connection.connect(("127.0.0.1", port))
             connection.sendall(BOLT_GREETING)
             return len(connection.recv(4)) == 4

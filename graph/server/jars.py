@@ -6,9 +6,9 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from ..errors import ServerError
-from ..folders import cache_folder
-from ..progress import Progress
+from ..domain.errors import ServerError
+from ..domain.progress import Progress
+from ..system.folders import cache_folder
 from .locks import lock
 
 LISTING = Path(__file__).with_name("jars.txt")

@@ -1,6 +1,6 @@
 """Stop a server when it has had no clients for a while, or when its folder is deleted.
 
-Run in that folder as `keeper.py PID IDLE_SECONDS [CHORE...]`. CHORE is a command to start once the first clients have
+Run in that folder as `keeper.py PID IDLE_SECONDS [JOB...]`. JOB is a command to start once the first clients have
 gone. This is a script that imports nothing of Backstory's, to stay small; files.py describes the files it reads.
 """
 
@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 SECONDS_TO_STOP = 30
-SECONDS_BEFORE_CHORE = 5
+SECONDS_BEFORE_IDLE_JOB = 5
 
 
 def last_visit() -> int | None:
@@ -40,7 +40,7 @@ def stop(server: psutil.Process) -> None:
         server.kill()
 
 
-def keep(server: psutil.Process, idle_seconds: float, chore: list[str]) -> None:
+def keep(server: psutil.Process, idle_seconds: float, idle_job: list[str]) -> None:
     visit, last_used = last_visit(), time.monotonic()
     while server.is_running():
         time.sleep(min(2, idle_seconds / 4))
@@ -50,9 +50,9 @@ def keep(server: psutil.Process, idle_seconds: float, chore: list[str]) -> None:
             last_used = time.monotonic()
         elif time.monotonic() - last_used > idle_seconds:
             stop(server)
-        elif chore and visit and time.monotonic() - last_used > SECONDS_BEFORE_CHORE:
-            subprocess.Popen(chore, stdin=subprocess.DEVNULL)  # our own stdin is the lock that says we are alive
-            chore = []
+        elif idle_job and visit and time.monotonic() - last_used > SECONDS_BEFORE_IDLE_JOB:
+            subprocess.Popen(idle_job, stdin=subprocess.DEVNULL)  # our own stdin is the lock that says we are alive
+            idle_job = []
 
 
 if __name__ == "__main__":

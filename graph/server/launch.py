@@ -1,4 +1,4 @@
-"""Start a server and its keeper, and explain a start that fails. Callers hold the folder's turn."""
+"""Start a server and its keeper, and explain a start that fails. Callers hold the start lock."""
 
 import os
 import re
@@ -6,14 +6,14 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..address import Address
-from ..errors import ServerError, UsageError
-from ..folders import cache_folder
-from ..progress import Progress
+from ..db.address import Address
+from ..domain.errors import ServerError, UsageError
+from ..domain.progress import Progress
+from ..system.folders import cache_folder
 from .classpath import classpath
 from .configure import configure
 from .files import DamagedStoreError, Ports, ServerFiles
@@ -30,7 +30,9 @@ MACHINE_FAULTS = re.compile(
     "No space left|Disk quota exceeded|File too large|Read-only file system|Permission denied|AccessDeniedException"
     "|Too many open files|OutOfMemoryError|FileLockException"
 )
-REHEARSAL = (sys.executable, "-P", "-m", "backstory.ingest.rehearsal")
+
+CacheJob = Callable[[], Sequence[str]]
+"""Gives the command that builds the JVM's start-up cache."""
 
 
 class Starting(NamedTuple):
@@ -41,39 +43,41 @@ class Starting(NamedTuple):
     cache: Path | None
 
 
-def spawn(files: ServerFiles, progress: Progress) -> Starting:
-    """Set going the server of a folder that has none."""
+def spawn(files: ServerFiles, progress: Progress, cache_job: CacheJob | None) -> Starting:
+    """Start the JVM and its keeper, without waiting for them."""
     idle_seconds = _idle_seconds()
     if shutil.disk_usage(files.folder).free < ROOM_TO_START:
         raise ServerError(f"Neo4j cannot start: the disk that holds {files.folder} is full. Free some space.")
     jars = classpath(progress)
-    if files.unborn.exists():  # Neo4j cannot finish making a store that it was stopped in the middle of
+    if files.incomplete.exists():  # Neo4j cannot finish making a store that it was stopped in the middle of
         shutil.rmtree(files.data, ignore_errors=True)
     elif not files.data.exists():
-        files.unborn.touch()
+        files.incomplete.touch()
     ports = configure(files)
     cache = wanted if (wanted := startup_cache(jars)).exists() else None
     process = run_neo4j(files, jars, [f"-XX:AOTCache={cache}"] if cache else [])
-    start_keeper(files, process.pid, idle_seconds, chore=() if cache else REHEARSAL)
+    start_keeper(files, process.pid, idle_seconds, idle_job=cache_job() if cache_job and not cache else ())
     return Starting(ports, process, cache)
 
 
-def launch(files: ServerFiles, progress: Progress, begun: Starting | None = None) -> Address:
-    """Start a server, or see through the start that has `begun`."""
+def launch(
+    files: ServerFiles, progress: Progress, cache_job: CacheJob | None, begun: Starting | None = None
+) -> Address:
+    """Start a server and wait for it, or wait for one that has already `begun`."""
     for attempt in range(ATTEMPTS):
-        ports, process, cache = begun if begun and not attempt else spawn(files, progress)
+        ports, process, cache = begun if begun and not attempt else spawn(files, progress, cache_job)
         progress(TASK, 0, None)
         if address := wait_for_neo4j(files, ports, process):
-            files.unborn.unlink(missing_ok=True)
+            files.incomplete.unlink(missing_ok=True)
             files.ready.touch()
             progress(TASK, 1, 1)
             return address
-        files.halt(patience=2)
+        files.halt(timeout=2)
         if files.store_failed():
             break
         if cache and process.wait() in CRASHES:
             cache.unlink(missing_ok=True)
-        elif not (files.has_said(b"already in use") or discard_damaged(fetch_jars(progress))):
+        elif not (files.has_logged(b"already in use") or discard_damaged(fetch_jars(progress))):
             break
     raise _failure(files)
 
@@ -84,9 +88,9 @@ def ensure_keeper(files: ServerFiles, pid: int) -> None:
         start_keeper(files, pid, _idle_seconds())
 
 
-def start_keeper(files: ServerFiles, pid: int, idle_seconds: float, chore: Sequence[str] = ()) -> None:
-    """Start the process that stops an idle server, and runs `chore` when its clients have first gone."""
-    command = [sys.executable, "-P", str(Path(__file__).with_name("keeper.py")), str(pid), str(idle_seconds), *chore]
+def start_keeper(files: ServerFiles, pid: int, idle_seconds: float, idle_job: Sequence[str] = ()) -> None:
+    """Start the process that stops an idle server, and runs `idle_job` when its clients have first gone."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("keeper.py")), str(pid), str(idle_seconds), *idle_job]
     # The keeper works in another directory, where a relative BACKSTORY_CACHE would mean something else.
     detach(command, files.keeper_pid, files.logs / "keeper.log", {**os.environ, "BACKSTORY_CACHE": str(cache_folder())})
 

@@ -17,11 +17,11 @@ def holder(pid_file: Path) -> int | None:
     return None
 
 
-def end(pid_file: Path, patience: float) -> bool:
-    """End the process that holds a pid file, by force once `patience` has run out. Say whether there was one."""
+def end(pid_file: Path, timeout: float) -> bool:
+    """End the process that holds a pid file, by force once `timeout` has run out. Say whether there was one."""
     was_alive = is_locked(pid_file)
     _signal(pid_file, signal.SIGTERM)
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + timeout
     while is_locked(pid_file):
         if time.monotonic() > deadline:
             _signal(pid_file, signal.SIGKILL)

@@ -11,11 +11,11 @@ import msgspec
 import zstandard
 from msgspec import structs
 
-from ...graph.errors import BackstoryError
-from ...graph.folders import replacing
-from ...graph.info import require_known_format
-from ...graph.names import is_note
-from ...graph.vocabulary import DAWN
+from ...graph.db.vault_info import require_known_format
+from ...graph.domain.errors import BackstoryError
+from ...graph.domain.times import EARLIEST
+from ...graph.system.folders import replacing
+from ...graph.text.names import is_note
 from ..notes import MAX_NOTE_BYTES
 from .records import Change, End, Entry, Header, Moment, Record, decode, line
 
@@ -74,7 +74,7 @@ def _records(path: Path) -> Iterator[tuple[int, Record]]:
 
 def _checked(path: Path, header: Header, records: Iterator[tuple[int, Record]]) -> Iterator[Entry]:
     """Replay trusts the journal, so whatever would make it go wrong is stopped here."""
-    closed, opened, layers, ended = DAWN, None, 0, bool(header.lineage)
+    closed, opened, layers, ended = EARLIEST, None, 0, bool(header.lineage)
     live: set[str] = set()
     seen: set[str] = set()
     present = datetime.now(UTC)

@@ -14,8 +14,8 @@ from typing import BinaryIO, NamedTuple
 import zstandard
 from msgspec import structs
 
-from ...graph.folders import replacing
-from ...graph.info import require_known_format
+from ...graph.db.vault_info import require_known_format
+from ...graph.system.folders import replacing
 from .records import Entry, Header, Moment, Record, decode, line
 
 FRAME_BYTES = 8 << 20
@@ -69,7 +69,7 @@ class Journal:
                     os.fsync(file.fileno())
             except BaseException:
                 file.close()
-                self.mend(start)
+                self.repair(start)
                 raise
 
     def rewrite(self, header: Header, entries: Iterable[Entry]) -> Header:
@@ -82,7 +82,7 @@ class Journal:
             _write_frames(file, entries)
         return header
 
-    def mend(self, start: int = 0, *, keep_copy: bool = True) -> bool:
+    def repair(self, start: int = 0, *, keep_copy: bool = True) -> bool:
         """Cut the file after its last sound frame, looking from `start` on. Says whether it was sound already."""
         with self.path.open("r+b") as file:
             size = file.seek(0, os.SEEK_END)

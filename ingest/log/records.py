@@ -8,7 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, json
 
-from ...graph.vocabulary import FORMAT_VERSION
+from ...graph.domain.versions import FORMAT_VERSION
 from ..settings import Settings
 
 Instant = Annotated[datetime, Meta(tz=True)]
@@ -62,7 +62,7 @@ class Rewording(Record, tag="rewording", frozen=True, kw_only=True):
     vector_model: str | None = None
 
 
-class Credit(Record, tag="credit", frozen=True, kw_only=True):
+class LateCommit(Record, tag="credit", frozen=True, kw_only=True):
     """A commit that came after the layer it stands for."""
 
     note: NoteId
@@ -84,7 +84,7 @@ class End(Record, tag="end", frozen=True, kw_only=True):
     layers: int
 
 
-Entry = Change | Rewording | Credit | Moment
+Entry = Change | Rewording | LateCommit | Moment
 
 encode = json.Encoder().encode
 decode = json.Decoder(Header | Entry | End).decode

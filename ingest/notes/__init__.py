@@ -3,16 +3,16 @@
 from .edit import edit_header, read_value
 from .header import body_of
 from .limits import MAX_NOTE_BYTES, Unreadable
-from .note import Flaw, Group, Link, Note, When
+from .note import Flaw, Link, Membership, ParsedNote, When
 from .reader import decode, identity, parse
 from .suggest import suggest_fields
 
 __all__ = [
     "MAX_NOTE_BYTES",
     "Flaw",
-    "Group",
     "Link",
-    "Note",
+    "Membership",
+    "ParsedNote",
     "Unreadable",
     "When",
     "body_of",

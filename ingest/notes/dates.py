@@ -6,7 +6,7 @@ from datetime import date, tzinfo
 from functools import lru_cache
 from operator import attrgetter
 
-from ...graph.periods import MAX_DATE_LENGTH, DateOrder, parse_period
+from ...graph.text.periods import MAX_DATE_LENGTH, DateOrder, parse_period
 from ..settings import Settings
 from .links import without_links
 from .note import When

@@ -10,8 +10,8 @@ from typing import Any
 
 import yaml
 
-from ...graph.errors import RefusedError, UsageError
-from ...graph.slugs import field_key
+from ...graph.domain.errors import RefusedError, UsageError
+from ...graph.text.slugs import field_key
 from .header import Header, find_header, key_of, read_header, toml_entries
 from .limits import Unreadable, check_depth
 from .values import Bare, Field, Written, iso_date, to_json

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
-from ...graph.names import RECORD_PREFIX
+from ...graph.text.names import RECORD_PREFIX
 from .values import PLACEHOLDER, Field, texts
 
 Targets = tuple[str, ...]

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from ...graph.vocabulary import GroupKind
+from ...graph.domain.ids import GroupKind
 
 LinkKind = Literal["follows", "supersedes", "superseded_by", "summarizes", "link"]
 DateSource = Literal["date", "filename", "created", "updated", "invalid"]
@@ -20,7 +20,7 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     line: int
 
 
-class Group(Struct, frozen=True, gc=False):
+class Membership(Struct, frozen=True, gc=False):
     """A project, tag, entity, chain or episode that the note belongs to, with its `name` as written."""
 
     kind: GroupKind
@@ -45,7 +45,7 @@ class Flaw(Struct, frozen=True, gc=False):
     message: str
 
 
-class Note(Struct, frozen=True, kw_only=True):
+class ParsedNote(Struct, frozen=True, kw_only=True):
     """One version of a note. `header + body` is the file's text."""
 
     header: str
@@ -65,6 +65,6 @@ class Note(Struct, frozen=True, kw_only=True):
     """The first and last day of `summarizes_range`."""
     state_snapshot: bool
     aliases: tuple[str, ...]
-    groups: tuple[Group, ...]
+    groups: tuple[Membership, ...]
     links: tuple[Link, ...]
     flaws: tuple[Flaw, ...]

@@ -1,18 +1,18 @@
-"""From a file's bytes to a `Note`."""
+"""From a file's bytes to a `ParsedNote`."""
 
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ...graph.slugs import field_key, slug, tag_slug
-from ...graph.vocabulary import GroupKind
+from ...graph.domain.ids import GroupKind
+from ...graph.text.slugs import field_key, slug, tag_slug
 from ..settings import Role, Settings
 from .body import first_heading, links_and_tags
 from .dates import date_in_name, read_date, read_first, read_last, read_range
 from .header import Header, check_header, find_header, placeholder, read_header
 from .limits import MAX_NOTE_BYTES, Unreadable
 from .links import items_of, links_in, named_by, without_links
-from .note import DateSource, Flaw, Group, Link, Note, When
+from .note import DateSource, Flaw, Link, Membership, ParsedNote, When
 from .records import body_fields, relations
 from .roles import DATE_ROLES, GROUP_ROLES, LINK_ROLES, NAME_ROLES, roles_for
 from .values import PLACEHOLDER, Bare, Field, Written, texts, to_attr, to_json
@@ -57,7 +57,7 @@ def identity(text: str) -> str | None:
     return ids[0] if len(ids) == 1 and not PLACEHOLDER.search(ids[0]) else None
 
 
-def parse(path: str, text: str, settings: Settings) -> Note:
+def parse(path: str, text: str, settings: Settings) -> ParsedNote:
     """Read the note at `path`, which is relative to the vault. What cannot be understood goes in its `flaws`."""
     return _Parser(_encodable(path), _encodable(text), settings).note()
 
@@ -168,11 +168,11 @@ class _Parser:
                 self.flaws.append(Flaw(field.line, "error", code, f"{field.key}: {error}"))
             return None
 
-    def note(self) -> Note:
+    def note(self) -> ParsedNote:
         links, tags = links_and_tags(self.body, self.body_line)
         updated = self.read("updated", read_last, "bad_date")
         date, date_source = self.date(updated)
-        return Note(
+        return ParsedNote(
             header=self.header,
             body=self.body,
             title=self.title(),
@@ -213,7 +213,7 @@ class _Parser:
             return None, None
         return date, source if date else "invalid"
 
-    def groups(self, tags: list[str]) -> tuple[Group, ...]:
+    def groups(self, tags: list[str]) -> tuple[Membership, ...]:
         named: list[tuple[GroupKind, str]] = []
         for role, kind in GROUP_ROLES.items():
             if role in self.filling:
@@ -222,10 +222,10 @@ class _Parser:
         if len(folders) == 3 and folders[0].lower() == "projects" and all(kind != "project" for kind, _ in named):
             named.insert(0, ("project", folders[1]))
         named += [("tag", tag) for tag in tags]
-        groups: dict[tuple[GroupKind, str], Group] = {}
+        groups: dict[tuple[GroupKind, str], Membership] = {}
         for kind, name in named:
             if key := tag_slug(name) if kind == "tag" else slug(name):
-                groups.setdefault((kind, key), Group(kind, key, name))
+                groups.setdefault((kind, key), Membership(kind, key, name))
         return tuple(groups.values())
 
     def group_names(self, role: Role) -> list[str]:

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import get_args
 
-from ...graph.slugs import field_key
-from ...graph.vocabulary import GroupKind
+from ...graph.domain.ids import GroupKind
+from ...graph.text.slugs import field_key
 from ..settings import Role, Settings
 from .note import LinkKind
 

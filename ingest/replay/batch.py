@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from ...graph.connection import Row
-from ...graph.vocabulary import FOREVER
+from ...graph.db.connection import Row
+from ...graph.domain.times import FOREVER
 from .ledger import EdgeKey
 
 K = TypeVar("K", bound=Hashable)
 
-# A transaction this small is garbage before the JVM has had to copy it.
+# A transaction this small is freed while still in the JVM's young generation, which is the cheapest to collect.
 MAX_TEXT = 1_500_000
 MAX_ROWS = 5000
 
@@ -58,7 +58,7 @@ class Batch:
     problems: dict[str, str | None] = field(default_factory=dict)
     layers: Spans[str] = field(default_factory=Spans)
     rewordings: list[Row] = field(default_factory=list)
-    credits: list[Row] = field(default_factory=list)
+    late_commits: list[Row] = field(default_factory=list)
     chunks: Spans[tuple[str, str]] = field(default_factory=Spans)
     groups: dict[str, Row] = field(default_factory=dict)
     edges: Spans[EdgeKey] = field(default_factory=Spans)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from msgspec import Struct, msgpack
 
-from ...graph.names import Names, wanted_keys
+from ...graph.text.names import Names, wanted_keys
 from ..notes.note import Flaw, Link
 
 PAGE = 64
@@ -16,7 +16,7 @@ EdgeKey = tuple[str, str, str]
 """An edge's type, the id of the note it leaves, and the id of a note or the key of a group."""
 
 
-class Known(Struct, array_like=True, gc=False):
+class NoteRecord(Struct, array_like=True, gc=False):
     """A note as of the last entry replayed. `digest` is None while it is deleted."""
 
     id: str
@@ -51,7 +51,7 @@ class Known(Struct, array_like=True, gc=False):
     """False where its last layer with text is known to have no vector of the caller's."""
 
 
-_decode_page = msgpack.Decoder(list[Known]).decode
+_decode_page = msgpack.Decoder(list[NoteRecord]).decode
 
 
 class Ledger:
@@ -63,18 +63,18 @@ class Ledger:
         self.notes = {note.id: note for page in self._pages for note in page}
 
     @property
-    def live(self) -> list[Known]:
+    def live(self) -> list[NoteRecord]:
         return [note for note in self.notes.values() if note.digest]
 
     @cached_property
-    def names(self) -> Names[Known]:
+    def names(self) -> Names[NoteRecord]:
         return Names(self.live)
 
-    def open(self, id: str, path: str, at: datetime, first_day: date | None) -> Known:
+    def add(self, id: str, path: str, at: datetime, first_day: date | None) -> NoteRecord:
         """Begin the record of a new note."""
         if len(self.notes) % PAGE == 0:
             self._pages.append([])
-        note = self.notes[id] = Known(id, len(self._pages) - 1, path, at, at, first_day)
+        note = self.notes[id] = NoteRecord(id, len(self._pages) - 1, path, at, at, first_day)
         self._pages[-1].append(note)
         return note
 
@@ -82,7 +82,7 @@ class Ledger:
         return msgpack.encode(self._pages[number])
 
     @contextmanager
-    def refiling(self, note: Known, was_live: bool) -> Iterator[None]:
+    def renaming(self, note: NoteRecord, was_live: bool) -> Iterator[None]:
         """Keep `names` up to date while a note's names change."""
         built = "names" in vars(self)
         if built and was_live:
@@ -91,25 +91,25 @@ class Ledger:
         if built and note.digest:
             self.names.add(note)
 
-    def note_links(self, note: Known) -> None:
-        """Keep `wanting` up to date with a note's new links."""
-        if "_wanting" in vars(self):
-            _file(note, self._wanting)
+    def note_links(self, note: NoteRecord) -> None:
+        """Keep `linking_to` up to date with a note's new links."""
+        if "_linkers" in vars(self):
+            _add_links(note, self._linkers)
 
-    def wanting(self, keys: Iterable[str]) -> set[str]:
+    def linking_to(self, keys: Iterable[str]) -> set[str]:
         """The notes whose links may mean something else once these name keys come or go; and perhaps a few more."""
-        return {id for key in keys for id in self._wanting.get(key, ())}
+        return {id for key in keys for id in self._linkers.get(key, ())}
 
     @cached_property
-    def _wanting(self) -> dict[str, set[str]]:
-        wanting: dict[str, set[str]] = {}
+    def _linkers(self) -> dict[str, set[str]]:
+        linkers: dict[str, set[str]] = {}
         for note in self.notes.values():
-            _file(note, wanting)
-        return wanting
+            _add_links(note, linkers)
+        return linkers
 
 
-def _file(note: Known, wanting: dict[str, set[str]]) -> None:
+def _add_links(note: NoteRecord, linkers: dict[str, set[str]]) -> None:
     for link in note.links:
         for target in link.targets:
             for key in wanted_keys(target):
-                wanting.setdefault(key, set()).add(note.id)
+                linkers.setdefault(key, set()).add(note.id)

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from ...graph.vocabulary import GROUPINGS, group_key
+from ...graph.domain.edges import GROUPINGS
+from ...graph.domain.ids import group_key
 from ..notes.note import Flaw, Link
-from .ledger import EdgeKey, Known, Ledger
+from .ledger import EdgeKey, Ledger, NoteRecord
 
 _TYPES = {
     "follows": ("FOLLOWS",),
@@ -20,7 +21,7 @@ class Declared(NamedTuple):
     flaws: tuple[Flaw, ...]
 
 
-def declared(note: Known, ledger: Ledger) -> Declared:
+def declared(note: NoteRecord, ledger: Ledger) -> Declared:
     edges = [(GROUPINGS[key.partition(":")[0]].edge, note.id, key) for key in note.groups]
     flaws = []
     causal = {link.targets for link in note.links if link.kind != "link"}
@@ -37,7 +38,7 @@ def declared(note: Known, ledger: Ledger) -> Declared:
     return Declared(tuple(dict.fromkeys(edges)), tuple(flaws))
 
 
-def _flaws(link: Link, found: list[Known]) -> list[Flaw]:
+def _flaws(link: Link, found: list[NoteRecord]) -> list[Flaw]:
     if len(found) > 1:
         message = f"{_name(link)!r} could be {found[0].path} (taken, as the nearest) or {found[1].path}; write its path"
         return [Flaw(link.line, "warning", "ambiguous_link", message)]

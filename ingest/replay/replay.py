@@ -1,4 +1,4 @@
-"""The one road from the log to the graph. The same entries give the same rows, wherever the batches are cut."""
+"""Derives the graph from the log. The same entries give the same rows, wherever the batches are cut."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -6,23 +6,24 @@ from pathlib import PurePosixPath
 
 from msgspec import json
 
-from ...graph.connection import Row
-from ...graph.digests import digest
-from ...graph.names import name_keys
-from ...graph.search.words import chunk_words
-from ...graph.vocabulary import GROUPINGS, group_key, layer_id
-from ..chunks import split
-from ..log.records import Change, Credit, Entry, Header, Moment, Rewording
+from ...graph.db.connection import Row
+from ...graph.domain.edges import GROUPINGS
+from ...graph.domain.ids import group_key, layer_id
+from ...graph.text.digests import digest
+from ...graph.text.names import name_keys
+from ...graph.text.words import chunk_words
+from ..log.records import Change, Entry, Header, LateCommit, Moment, Rewording
 from ..notes import identity, parse
-from ..notes.note import Note
+from ..notes.chunks import split
+from ..notes.note import ParsedNote
 from .batch import Batch
-from .describe import assumed_start, layer_properties, shared_properties
-from .ledger import EdgeKey, Known, Ledger
+from .ledger import EdgeKey, Ledger, NoteRecord
 from .linking import declared
+from .properties import assumed_start, layer_properties, shared_properties
 
 
 class Replay:
-    """Brings a ledger forward. `midway` says that the last run stopped within a moment, with links left to settle."""
+    """Applies entries to a ledger. `midway` means that the last run stopped within a moment."""
 
     def __init__(self, ledger: Ledger, header: Header, *, midway: bool = False) -> None:
         self._ledger = ledger
@@ -30,11 +31,11 @@ class Replay:
         self._zone = header.settings.zone
         self._batch = Batch()
         self._touched: set[int] = set()
-        self._unsettled = set(ledger.notes) if midway else set()
-        self._shifted_names: set[str] = set()
+        self._unlinked = set(ledger.notes) if midway else set()
+        self._changed_names: set[str] = set()
 
     def batches(self, entries: Iterable[Entry]) -> Iterator[Batch]:
-        """Each batch is cut before an entry is done with, so a run that resumes from it starts with that entry."""
+        """A batch ends before the entry last read, so a run that resumes after the batch starts with that entry."""
         for entry in entries:
             if self._batch.full:
                 yield self._cut()
@@ -43,10 +44,10 @@ class Replay:
                     self._change(entry)
                 case Rewording():
                     self._reword(entry)
-                case Credit():
-                    self._credit(entry)
+                case LateCommit():
+                    self._late_commit(entry)
                 case Moment():
-                    yield from self._settle(entry)
+                    yield from self._close_moment(entry)
         yield self._cut()
 
     def _cut(self) -> Batch:
@@ -55,9 +56,9 @@ class Replay:
         self._touched.clear()
         return batch
 
-    def _touch(self, note: Known) -> Known:
+    def _touch(self, note: NoteRecord) -> NoteRecord:
         self._touched.add(note.page)
-        self._unsettled.add(note.id)
+        self._unlinked.add(note.id)
         self._batch.vault["midway"] = True
         return note
 
@@ -68,7 +69,7 @@ class Replay:
         if not ledger.started:
             ledger.started = batch.vault["started"] = at
         first_day = None if at == ledger.started else at.astimezone(self._zone).date()
-        note = self._touch(ledger.notes.get(change.note) or ledger.open(change.note, change.path, at, first_day))
+        note = self._touch(ledger.notes.get(change.note) or ledger.add(change.note, change.path, at, first_day))
 
         kind = _kind_of(change, note)
         batch.changes[kind] += 1
@@ -102,28 +103,28 @@ class Replay:
         self._rename(note, note.path, parsed.aliases, digest(rewording.text))
         self._batch.rewordings.append(self._describe(note, parsed, rewording))
 
-    def _credit(self, credit: Credit) -> None:
-        note = self._touch(self._ledger.notes[credit.note])
+    def _late_commit(self, late: LateCommit) -> None:
+        note = self._touch(self._ledger.notes[late.note])
         note.committed = True
-        self._batch.credits.append(
-            {"id": layer_id(note.id, note.number), "commit": credit.commit, "reason": credit.reason}
+        self._batch.late_commits.append(
+            {"id": layer_id(note.id, note.number), "commit": late.commit, "reason": late.reason}
         )
 
-    def _rename(self, note: Known, path: str, aliases: tuple[str, ...], text_digest: str | None) -> None:
-        """File the note under its new names, and remember that links to either the old or the new may have moved."""
+    def _rename(self, note: NoteRecord, path: str, aliases: tuple[str, ...], text_digest: str | None) -> None:
+        """Index the note under its new names, and mark links to its old or new names to be resolved again."""
         was_live, note.digest = bool(note.digest), text_digest
         if (was_live, note.path, note.aliases) == (bool(text_digest), path, aliases):
             return
-        with self._ledger.refiling(note, was_live):
-            self._shifted_names.update(before := note.names)
+        with self._ledger.renaming(note, was_live):
+            self._changed_names.update(before := note.names)
             note.former_paths = tuple(old for old in dict.fromkeys([*note.former_paths, note.path]) if old != path)
             note.path, note.aliases = path, aliases
             note.names = name_keys(path, aliases, note.former_paths)
             note.past_names = tuple(key for key in dict.fromkeys([*note.past_names, *before]) if key not in note.names)
-            self._shifted_names.update(note.names)
+            self._changed_names.update(note.names)
 
-    def _describe(self, note: Known, parsed: Note, entry: Change | Rewording) -> Row:
-        """Take in what a text says. Returns the properties of its layer."""
+    def _describe(self, note: NoteRecord, parsed: ParsedNote, entry: Change | Rewording) -> Row:
+        """Update the note's record from its text. Returns the properties of its layer."""
         note.title, note.key, note.links, note.flaws = parsed.title, identity(parsed.header), parsed.links, parsed.flaws
         note.groups = tuple(self._group(group.kind, group.slug, group.name) for group in parsed.groups)
         self._ledger.note_links(note)
@@ -135,7 +136,7 @@ class Replay:
         own = {"vector": entry.vector, "vector_model": entry.vector_model}
         return self._layer_identity(note) | shared | layer_properties(parsed) | own
 
-    def _blank(self, note: Known, *, pruned: bool) -> Row:
+    def _blank(self, note: NoteRecord, *, pruned: bool) -> Row:
         """A deletion, or the stub of a pruned layer: no text, so no chunks, groups or links."""
         note.key, note.links, note.flaws, note.groups = None, (), (), ()
         self._set_chunks(note, {})
@@ -144,7 +145,7 @@ class Replay:
             self._store_note(note, shared)
         return self._layer_identity(note) | shared | {"pruned": pruned or None, "groups": []}
 
-    def _layer_identity(self, note: Known) -> Row:
+    def _layer_identity(self, note: NoteRecord) -> Row:
         id = layer_id(note.id, note.number)
         return {
             "id": id,
@@ -154,7 +155,7 @@ class Replay:
             "text_since": note.text_since,
         }
 
-    def _store_note(self, note: Known, shared: Row) -> None:
+    def _store_note(self, note: NoteRecord, shared: Row) -> None:
         self._batch.notes[note.id] = {"id": note.id, "names": note.names + note.past_names, **shared}
         self._batch.problems.pop(note.id, None)
         note.problems = ()  # the node's properties are all replaced
@@ -164,7 +165,7 @@ class Replay:
         self._batch.groups.setdefault(key, {"key": key, "label": GROUPINGS[kind].label, "slug": slug, "name": name})
         return key
 
-    def _chunk(self, note: Known, parsed: Note, vector: list[float] | None) -> None:
+    def _chunk(self, note: NoteRecord, parsed: ParsedNote, vector: list[float] | None) -> None:
         own = repr(vector) if vector else ""
         pieces = {digest(parsed.title, piece.heading or "", piece.text, own): piece for piece in split(parsed.body)}
         if vector:
@@ -186,7 +187,7 @@ class Replay:
         }
         self._set_chunks(note, rows)
 
-    def _set_chunks(self, note: Known, rows: dict[str, Row]) -> None:
+    def _set_chunks(self, note: NoteRecord, rows: dict[str, Row]) -> None:
         """`rows` has every chunk of the note's new text; those it has already are empty."""
         for key in note.chunks:
             if key not in rows:
@@ -198,16 +199,16 @@ class Replay:
 
     # Edges, once all of a moment's notes are in
 
-    def _settle(self, moment: Moment) -> Iterator[Batch]:
+    def _close_moment(self, moment: Moment) -> Iterator[Batch]:
         ledger = self._ledger
-        if self._shifted_names and len(self._unsettled) < len(ledger.notes):
-            self._unsettled |= ledger.wanting(self._shifted_names)
-        for id in sorted(self._unsettled, key=lambda id: (ledger.notes[id].page, id)):  # a batch touches few pages
+        if self._changed_names and len(self._unlinked) < len(ledger.notes):
+            self._unlinked |= ledger.linking_to(self._changed_names)
+        for id in sorted(self._unlinked, key=lambda id: (ledger.notes[id].page, id)):  # a batch touches few pages
             if self._batch.full:
                 yield self._cut()
             self._link(ledger.notes[id], moment.at)
-        self._unsettled.clear()
-        self._shifted_names.clear()
+        self._unlinked.clear()
+        self._changed_names.clear()
 
         self._batch.vault |= {"moment": moment.at, "midway": False}
         if head := moment.head or moment.commit:
@@ -215,7 +216,7 @@ class Replay:
         if moment.commit:
             self._batch.commits.append((moment.commit, moment.at))
 
-    def _link(self, note: Known, at: datetime) -> None:
+    def _link(self, note: NoteRecord, at: datetime) -> None:
         claims, link_flaws = declared(note, self._ledger)
         problems = note.flaws + link_flaws
         if (claims, problems) == (note.claims, note.problems):
@@ -243,7 +244,7 @@ class Replay:
         self._batch.edges.begin(edge, at, {"type": type, "source": source, "target": target})
 
 
-def _kind_of(change: Change, note: Known) -> str:
+def _kind_of(change: Change, note: NoteRecord) -> str:
     if change.deletes:
         return "deleted"
     if not note.digest:

@@ -1,1 +1,1 @@
-"""Where changes come from: the folder and its git history. Each gives steps, which `identity` turns into entries."""
+"""Where changes come from: the folder and its git history. `identity` turns their changesets into entries."""

@@ -5,8 +5,8 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from ...graph.names import is_note
 from ...graph.results import Problem
+from ...graph.text.names import is_note
 from ..notes import MAX_NOTE_BYTES, Unreadable, decode
 from .selection import Selection, skipped_folder
 

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from ...graph.errors import BackstoryError
-from ...graph.git import commit_named, git_command, git_environment, run_git
+from ...graph.domain.errors import BackstoryError
+from ...graph.system.git import commit_named, git_command, git_environment, run_git
 from ..notes import MAX_NOTE_BYTES, decode
+from .changeset import Changeset, Reader
 from .selection import Selection
-from .step import Reader, Step
 
 PAGE = 500
 # Whatever the repository's own configuration says, list files plainly and run no program to compare them.
@@ -59,7 +59,7 @@ def head_of(root: Path) -> str | None:
 
 
 class Repository:
-    """Its steps' readers work until it is closed."""
+    """Its changesets' readers work until it is closed."""
 
     def __init__(self, root: Path, selection: Selection) -> None:
         self._root = root
@@ -91,15 +91,17 @@ class Repository:
             newest_known = 1  # nothing ties this history to ours, so only its present counts
         return commits[:newest_known][::-1]
 
-    def steps(self, commits: list[Commit], last: str | None, live: list[str], present: datetime) -> Iterator[Step]:
+    def changesets(
+        self, commits: list[Commit], last: str | None, live: list[str], present: datetime
+    ) -> Iterator[Changeset]:
         """The first commit counts as its difference from `last`; if git has lost that, from the `live` paths."""
-        times = _believable(commits, present)
+        times = _plausible_times(commits, present)
         for start in range(0, len(commits), PAGE):
             page = commits[start : start + PAGE]
             diffs = self._diffs([commit.id for commit in page[start == 0 :]])
             for number, commit in enumerate(page, start):
                 files = diffs.get(commit.id, {}) if number else self._first_diff(commit.id, last, live)
-                yield Step(at=times[number], files=files, reason=commit.subject or None, commit=commit.id)
+                yield Changeset(at=times[number], files=files, reason=commit.subject or None, commit=commit.id)
 
     def _first_diff(self, commit: str, last: str | None, live: list[str]) -> dict[str, Reader | None]:
         if last and commit_named(self._root, last):
@@ -158,7 +160,7 @@ class Repository:
         return done.stdout
 
 
-def _believable(commits: list[Commit], present: datetime) -> list[datetime]:
+def _plausible_times(commits: list[Commit], present: datetime) -> list[datetime]:
     """A commit dated in the future takes the time of the next that is not, else the present."""
     times, following = [], present
     for commit in reversed(commits):

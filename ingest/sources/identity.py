@@ -1,4 +1,4 @@
-"""Turns steps, which speak of files, into log entries, which speak of notes."""
+"""Turns changes to files into log entries, by deciding which note each file is."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,18 +7,19 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from ...graph.digests import digest
+from ...graph.domain.ids import layer_id
+from ...graph.domain.times import EARLIEST, TICK
 from ...graph.results import Problem
-from ...graph.vocabulary import DAWN, TICK, layer_id
-from ..log.records import Change, Credit, Entry, Moment
+from ...graph.text.digests import digest
+from ..log.records import Change, Entry, LateCommit, Moment
 from ..notes import Unreadable, identity
-from ..replay.ledger import Known, Ledger
+from ..replay.ledger import Ledger, NoteRecord
+from .changeset import Changeset, Reader
 from .folder import unreadable
 from .renames import Version, match
-from .step import Reader, Step
 
 
-class Held(NamedTuple):
+class Tracked(NamedTuple):
     """The note at a path. `digest` is None if it was deleted there."""
 
     id: str
@@ -30,85 +31,87 @@ class Held(NamedTuple):
 
 
 class Tracker:
-    """Starts from the ledger, and runs ahead of the graph."""
+    """Knows which note is at each path. It starts from the ledger, and is updated by each entry that it yields."""
 
     def __init__(self, ledger: Ledger, last: datetime | None, stored_text: Callable[[str], str]) -> None:
-        self.last = last or DAWN
+        self.last = last or EARLIEST
         self.problems: dict[str, Problem] = {}
-        """The files of the latest step that could not be read."""
-        self.strays: list[str] = []
-        """Paths that are gone though no step will say so. A new file may continue the note at one."""
+        """The files of the latest changeset that could not be read."""
+        self.vanished: list[str] = []
+        """Paths of missing files that no changeset will list. A new file may be one of them, renamed."""
         self._stored_text = stored_text
-        self._live: dict[str, Held | Known] = {note.path: note for note in ledger.notes.values() if note.digest}
-        self._graves: dict[str, list[Held | Known]] = {}
+        self._live: dict[str, Tracked | NoteRecord] = {note.path: note for note in ledger.notes.values() if note.digest}
+        self._deleted: dict[str, list[Tracked | NoteRecord]] = {}
         for note in sorted((note for note in ledger.notes.values() if not note.digest), key=lambda note: note.since):
-            self._graves.setdefault(note.path, []).append(note)
+            self._deleted.setdefault(note.path, []).append(note)
 
     def digests(self) -> dict[str, str]:
         """The digest of each live note, by path."""
         return {path: note.digest for path, note in self._live.items() if note.digest}
 
-    def held(self, path: str) -> Held | None:
+    def held(self, path: str) -> Tracked | None:
         """The note at a path, else the one last deleted there."""
-        note = self._live.get(path) or next(reversed(self._graves.get(path, ())), None)
-        if not isinstance(note, Known):
+        note = self._live.get(path) or next(reversed(self._deleted.get(path, ())), None)
+        if not isinstance(note, NoteRecord):
             return note
         read = partial(self._stored_text, layer_id(note.id, note.number))
-        return Held(note.id, path, note.digest, note.key, note.committed, read)
+        return Tracked(note.id, path, note.digest, note.key, note.committed, read)
 
-    def entries(self, step: Step, *, force: bool = False) -> Iterator[Entry]:
-        """A step that changes nothing gives nothing, unless it is a commit. `force` makes a layer of an equal text."""
-        at = max(step.at, self.last + TICK)
+    def entries(self, changeset: Changeset, *, force: bool = False) -> Iterator[Entry]:
+        """Yields nothing if no note changed, except for a commit. `force` makes a layer of an equal text."""
+        at = max(changeset.at, self.last + TICK)
         self.problems = {}
-        origins = self._origins(step)
+        origins = self._origins(changeset)
         continued = {origin.path for origin in origins.values()}
         for path, origin in origins.items():
             if origin.path != path:
                 del self._live[origin.path]
 
-        happened = bool(step.commit)
-        for path, read in sorted(step.files.items()):
-            ending = [] if path in continued or path in self.problems else self._ending(step, at, path)
-            for entry in chain(ending, self._arrival(step, at, path, read, origins.get(path), force) if read else []):
+        happened = bool(changeset.commit)
+        for path, read in sorted(changeset.files.items()):
+            deletion = [] if path in continued or path in self.problems else self._deletion(changeset, at, path)
+            for entry in chain(
+                deletion, self._new_text(changeset, at, path, read, origins.get(path), force) if read else []
+            ):
                 happened = True
                 yield entry
         if happened:
             self.last = at
-            yield Moment(at=at, commit=step.commit, head=step.head)
+            yield Moment(at=at, commit=changeset.commit, head=changeset.head)
 
-    def _ending(self, step: Step, at: datetime, path: str) -> Iterator[Entry]:
-        """The note at a path, if any, goes on in no file."""
+    def _deletion(self, changeset: Changeset, at: datetime, path: str) -> Iterator[Entry]:
+        """Record the note at this path as deleted."""
         if (was := self.held(path)) and was.digest:
             del self._live[path]
-            self._graves.setdefault(path, []).append(was._replace(digest=None, committed=bool(step.commit)))
-            yield Change(note=was.id, at=at, path=path, text=None, reason=step.reason, commit=step.commit)
-        elif was and not step.files[path]:
-            yield from self._credit(step, was)
+            self._deleted.setdefault(path, []).append(was._replace(digest=None, committed=bool(changeset.commit)))
+            yield Change(note=was.id, at=at, path=path, text=None, reason=changeset.reason, commit=changeset.commit)
+        elif was and not changeset.files[path]:
+            yield from self._late_commit(changeset, was)
 
-    def _arrival(
-        self, step: Step, at: datetime, path: str, read: Reader, origin: Held | None, force: bool
+    def _new_text(
+        self, changeset: Changeset, at: datetime, path: str, read: Reader, origin: Tracked | None, force: bool
     ) -> Iterator[Entry]:
         """A file continues its `origin`, else revives the note last deleted at its path, else is a new note."""
         if path in self.problems or (text := self._text(path, read)) is None:
             return
         text_digest = digest(text)
         if origin and (origin.path, origin.digest) == (path, text_digest) and not force:
-            yield from self._credit(step, origin)
+            yield from self._late_commit(changeset, origin)
             return
-        source = origin or (self._graves[path].pop() if self._graves.get(path) else None)
+        source = origin or (self._deleted[path].pop() if self._deleted.get(path) else None)
         id = source.id if source else digest(path, at.isoformat())
-        self._live[path] = Held(id, path, text_digest, identity(text), bool(step.commit), read)
-        yield Change(note=id, at=at, path=path, text=text, reason=step.reason, commit=step.commit)
+        self._live[path] = Tracked(id, path, text_digest, identity(text), bool(changeset.commit), read)
+        yield Change(note=id, at=at, path=path, text=text, reason=changeset.reason, commit=changeset.commit)
 
-    def _origins(self, step: Step) -> dict[str, Held]:
+    def _origins(self, changeset: Changeset) -> dict[str, Tracked]:
         """The note that each file continues. Files are read for this only where a rename is possible."""
-        present = {path: read for path, read in step.files.items() if read}
-        strays = self.strays if present.keys() - self._live.keys() else ()
-        live = {path: held for path in (*step.files, *strays) if (held := self.held(path)) and held.digest}
+        present = {path: read for path, read in changeset.files.items() if read}
+        vanished = self.vanished if present.keys() - self._live.keys() else ()
+        live = {path: held for path in (*changeset.files, *vanished) if (held := self.held(path)) and held.digest}
         if live.keys() <= present.keys() and (len(present) == 1 or not any(held.key for held in live.values())):
             return live
         new = {
-            path: Version(identity(text), digest(text) if text.strip() else None, partial(_leniently, read))
+            path: Version(identity(text), digest(text) if text.strip() else None, partial(_read_or_blank, read))
             for path, read in present.items()
             if (text := self._text(path, read)) is not None
         }
@@ -124,16 +127,16 @@ class Tracker:
             self.problems[path] = unreadable(path, error.code, str(error))
             return None
 
-    def _credit(self, step: Step, held: Held) -> Iterator[Credit]:
-        if step.commit and not held.committed:
+    def _late_commit(self, changeset: Changeset, held: Tracked) -> Iterator[LateCommit]:
+        if changeset.commit and not held.committed:
             if held.digest:
                 self._live[held.path] = held._replace(committed=True)
             else:
-                self._graves[held.path][-1] = held._replace(committed=True)
-            yield Credit(note=held.id, commit=step.commit, reason=step.reason)
+                self._deleted[held.path][-1] = held._replace(committed=True)
+            yield LateCommit(note=held.id, commit=changeset.commit, reason=changeset.reason)
 
 
-def _leniently(read: Reader) -> str:
+def _read_or_blank(read: Reader) -> str:
     with suppress(Unreadable):
         return read()
     return ""

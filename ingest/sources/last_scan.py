@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, msgpack
 
-from ...graph.folders import replacing
+from ...graph.system.folders import replacing
 from .folder import Signature
 
 UNTRUSTED: Signature = (0, 0, 0, 0)
@@ -35,7 +35,7 @@ class LastScan(Struct, frozen=True):
         return self.digests.get(path) if self.signatures.get(path) == signature else None
 
 
-def settled(signatures: dict[str, Signature], listed_at: int) -> dict[str, Signature]:
+def trusted(signatures: dict[str, Signature], listed_at: int) -> dict[str, Signature]:
     """A file written just before it was listed could be written again with no change to its times."""
     recent = listed_at - CLOCK_GRAIN_NS
     return {path: UNTRUSTED if signature[3] > recent else signature for path, signature in signatures.items()}

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-COMMONPLACE = 50  # a line in more files than this tells none of them apart
+MOST_FILES_A_LINE = 50  # a line in more files than this tells none of them apart
 
 
 class Version(NamedTuple):
-    """A file on one side of the step. `key` is its header's `id`; `digest` is None for a blank text."""
+    """A file on one side of the changeset. `key` is its header's `id`; `digest` is None for a blank text."""
 
     key: str | None
     digest: str | None
@@ -62,7 +62,7 @@ def _by_lines(old: dict[str, Version], new: dict[str, Version]) -> Pairs:
     scored = []
     for path, version in new.items():
         lines = _lines(version)
-        telling = (holders[line] for line in lines if 0 < len(holders.get(line, ())) <= COMMONPLACE)
+        telling = (holders[line] for line in lines if 0 < len(holders.get(line, ())) <= MOST_FILES_A_LINE)
         for candidate in {held for paths in telling for held in paths}:
             share = len(lines & old_lines[candidate]) / max(len(lines), len(old_lines[candidate]))
             if share >= 0.5:

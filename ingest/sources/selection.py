@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...graph.errors import BackstoryError
-from ...graph.names import is_note
+from ...graph.domain.errors import BackstoryError
+from ...graph.text.names import is_note
 
 
 def skipped_folder(name: str) -> bool:

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from msgspec import json
 
-from ...graph.connection import Connection
-from ...graph.info import VaultInfo
-from ...graph.stored import native, natives
+from ...graph.db.connection import Connection
+from ...graph.db.values import native, natives
+from ...graph.db.vault_info import VaultInfo
 from ..log.records import Change, Entry, Header, Moment, new_header
 from ..settings import Settings
 

@@ -7,15 +7,15 @@ written since, or the journal is lost, the graph is the truth and the journal is
 from collections import Counter
 from collections.abc import Callable
 
-from ...graph.errors import RefusedError
-from ...graph.info import VaultInfo, is_whole, read_info
-from ...graph.stored import native
+from ...graph.db.values import native
+from ...graph.db.vault_info import VaultInfo, is_whole, read_info
+from ...graph.domain.errors import RefusedError
 from ..log.records import Change, Header
 from .dump import entries_of, header_of
 from .store import Store
 
 
-def refuse_strangers(store: Store, *, join: bool) -> None:
+def refuse_other_database(store: Store, *, join: bool) -> None:
     """Stop before touching an outside database that is not this vault's."""
     if store.connection.local:
         return
@@ -39,7 +39,7 @@ def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> 
     ours = header is not None and (info is None or info.journal.startswith(f"{header.lineage}."))
 
     if header and ours and not (info and sound and info.journal == header.journal):
-        journal.mend()
+        journal.repair()
         store.header = header
         if not (info or store.home.totals.exists()):  # a first run was cut short before there was a graph
             return store.rebuild()
@@ -67,14 +67,14 @@ def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> 
 def _reaches(store: Store, info: VaultInfo) -> bool:
     """Whether the journal, less any torn end, holds all that the graph does."""
     if store.journal.end.frame > info.frame:
-        store.journal.mend(info.frame)
+        store.journal.repair(info.frame)
     return store.journal.end.frame >= info.frame + bool(info.skip)
 
 
 def _copy_from_graph(store: Store, info: VaultInfo, sound: bool, notices: list[str]) -> None:
     journal = store.journal
     if journal.header():
-        journal.mend()
+        journal.repair()
         stored = {(row["note"], native(row["at"])) for row in store.connection.read("log/layers")}
         if any(isinstance(entry, Change) and (entry.note, entry.at) not in stored for entry in journal.read()):
             notices.append(

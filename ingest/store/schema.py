@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...cypher import load
-from ...graph.connection import Connection
+from ...graph.db.connection import Connection
 
 KEYWORD_INDEXES = ("chunk_words", "layer_words")
 

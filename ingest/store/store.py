@@ -10,12 +10,12 @@ from filelock import FileLock, Timeout
 from msgspec import json, structs
 
 from ...cypher import load
-from ...graph.connection import Connection, Row, Transaction
+from ...graph.db.connection import Connection, Row, Transaction
+from ...graph.db.vault_info import VaultInfo
+from ...graph.domain.errors import ServerError
+from ...graph.domain.progress import Progress
 from ...graph.embedding import NO_MODEL
-from ...graph.errors import ServerError
-from ...graph.home import Home
-from ...graph.info import VaultInfo
-from ...graph.progress import Progress
+from ...graph.homes.home import Home
 from ..log.journal import Journal, Position
 from ..log.records import Entry, Header
 from ..replay.batch import Batch
@@ -54,7 +54,7 @@ class Store:
     def ledger(self) -> Ledger:
         """Read from the graph when first needed, and again only if someone else has written since."""
         if not self._ledger or self._ledger[0] != self.token:
-            pages = (row["data"] for row in self.connection.read("vault/memos"))
+            pages = (row["data"] for row in self.connection.read("vault/ledger"))
             self._ledger = self.token, Ledger(pages, self.info.started)
         return self._ledger[1]
 
@@ -106,7 +106,7 @@ class Store:
     def catch_up(self) -> Counter[str]:
         """Replay whatever the journal has that the graph does not."""
         if not self.info.rev:
-            self._found()
+            self._reset_vault_node()
         start, end = Position(self.info.frame, self.info.skip), self.journal.end
         if not self.info.moment and end.frame - start.frame > BULK_BYTES:
             self.annotate(bulk=True, unfinished=True)
@@ -137,7 +137,7 @@ class Store:
         """
         header = self.header
         self.info = self._blank(f"{header.lineage}.wiping")
-        self._found()
+        self._reset_vault_node()
         drop_indexes(self.connection, "chunk_vectors")
         self.connection.execute(load("write/wipe").text)
         self.annotate(journal=header.journal)
@@ -157,7 +157,7 @@ class Store:
             unfinished=True,
         )
 
-    def _found(self) -> None:
+    def _reset_vault_node(self) -> None:
         ensure_schema(self.connection)
         [row] = self.connection.write("write/vault", values=structs.asdict(self.info))
         self.info.rev = row["rev"]

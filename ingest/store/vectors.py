@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from neo4j.vector import Vector
 
-from ...graph.connection import Connection
-from ...graph.digests import digest
+from ...graph.db.connection import Connection
+from ...graph.db.vault_info import VaultInfo
+from ...graph.domain.errors import BackstoryError
+from ...graph.domain.progress import Progress
 from ...graph.embedding import load_model
-from ...graph.errors import BackstoryError
-from ...graph.info import VaultInfo
-from ...graph.progress import Progress
-from ..chunks import passage
+from ...graph.text.digests import digest
+from ..notes.chunks import passage
 from .background import Background
 from .schema import ensure_vector_index
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from ...graph.connection import Connection, Row, Transaction
-from ...graph.errors import ConflictError
-from ...graph.vocabulary import layer_id
+from ...graph.db.connection import Connection, Row, Transaction
+from ...graph.domain.errors import ConflictError
+from ...graph.domain.ids import layer_id
 from ..replay.batch import Batch
 
 
@@ -45,14 +45,14 @@ def _statements(batch: Batch) -> list[tuple[str, list[object]]]:
             if layer["number"] > 1
         ),
         "rewordings": batch.rewordings,
-        "credits": batch.credits,
+        "late_commits": batch.late_commits,
         "end_chunks": _by_note((note, key, at) for (note, key), at in batch.chunks.ended),
         "chunks": _by_times(batch.chunks.lasting),
         "groups": batch.groups.values(),
         "end_edges": _by_note((note, f"{type} {target}", at) for (type, note, target), at in batch.edges.ended),
         "edges": ((times, _fanned(edges)) for times, edges in _by_times(batch.edges.lasting)),
         "commits": ((sha, at.isoformat()) for sha, at in batch.commits),
-        "memos": batch.pages.items(),
+        "ledger": batch.pages.items(),
     }
     return [(name, list(rows)) for name, rows in statements.items()]
 

@@ -127,7 +127,7 @@ def test_mistakes_get_their_cure(demo, asked, message):
 
 def test_vectors_and_internals_are_left_out_however_they_are_returned(demo):
     table = demo.graph.cypher(
-        """MATCH p = (l:Layer)<-[:CURRENT]-(n:Note {title: 'Glossary'})-[:HAS_CHUNK]->(c), (m:Memo)
+        """MATCH p = (l:Layer)<-[:CURRENT]-(n:Note {title: 'Glossary'})-[:HAS_CHUNK]->(c), (m:LedgerPage)
            RETURN p, properties(l), {inner: [c {.*}]}, m, c.embedding, {words: 3} LIMIT 1"""
     )
     [[path, layer, nested, memo, vector, own]] = table.rows

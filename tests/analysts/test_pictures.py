@@ -14,7 +14,7 @@ from pygraphviz import AGraph
 from support import note
 
 from backstory import UsageError
-from backstory.cli.pictures import draw, film
+from backstory.cli.pictures import draw, frames
 from backstory.cli.pictures import page as pages
 from backstory.cli.pictures.layout import CARD, lay_out
 
@@ -165,7 +165,7 @@ def test_a_page_of_the_past_is_the_same_whatever_happens_later(notes):
     notes.index({"a.md": "third", "b.md": note(follows="c"), "c.md": note(supersedes="a")}, at="2025-03-01")
     notes.index({"a.md": None}, at="2025-04-01")
     assert pictures() == before
-    assert {"first", "second"} <= set(data(before[0])["film"]["paragraphs"])
+    assert {"first", "second"} <= set(data(before[0])["frames"]["paragraphs"])
 
 
 def test_why_then_ends_at_its_own_moment(demo):
@@ -175,10 +175,10 @@ def test_why_then_ends_at_its_own_moment(demo):
 
 
 def test_the_oldest_text_goes_first_when_a_page_is_full(notes, monkeypatch):
-    monkeypatch.setattr(film, "TEXT_BUDGET", 1000)
+    monkeypatch.setattr(frames, "TEXT_BUDGET", 1000)
     for month in range(1, 5):
         notes.index({"a.md": str(month) * 400}, at=f"2025-0{month}-01")
-    shot = data(draw(notes.graph, notes.graph.timeline(), "html", None))["film"]
+    shot = data(draw(notes.graph, notes.graph.timeline(), "html", None))["frames"]
     assert [version["whole"] for version in shot["notes"][0]["versions"]] == [False, False, True, True]
     assert shot["paragraphs"] == ["4" * 400, "3" * 400]
 

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from timing import run, timed
 
 from backstory import Vault
-from backstory.graph.home import known_homes
+from backstory.graph.homes.home import known_homes
 
 BACKSTORY = Path(sys.executable).with_name("backstory")
 

@@ -8,7 +8,7 @@ from bench import BACKSTORY
 from timing import medians, run, table, timed, versus
 
 from backstory import Vault
-from backstory.graph.progress import silent
+from backstory.graph.domain.progress import silent
 from backstory.graph.server import jvm
 from backstory.graph.server.classpath import classpath
 from backstory.graph.server.configure import configure

@@ -25,7 +25,7 @@ from timing import Took, measured, medians, p95, run, show, table, timed, versus
 from backstory import Vault
 from backstory.cli.mcp.tools import READING
 from backstory.graph.embedding import DEFAULT_MODEL, load_model
-from backstory.ingest.chunks import passage
+from backstory.ingest.notes.chunks import passage
 
 POSITIONAL = ("query", "note", "start", "end", "chain")
 

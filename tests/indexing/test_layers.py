@@ -186,7 +186,7 @@ def test_a_clock_that_steps_back_loses_nothing(notes, monkeypatch):
         def now(cls, tz=None):
             return datetime(2001, 1, 1, tzinfo=UTC)
 
-    monkeypatch.setattr("backstory.ingest.session.datetime", Earlier)
+    monkeypatch.setattr("backstory.ingest.operations.session.datetime", Earlier)
     notes.index({"a.md": "two"})
     second, first = notes.graph.history("a").layers
     assert first.valid_from < second.valid_from

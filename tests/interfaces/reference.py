@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from backstory.cli.main import SECTIONS, backstory
-from backstory.graph.filters import Filters
+from backstory.cli.group import SECTIONS, backstory
+from backstory.graph.domain.filters import Filters
 
 PAGE = Path(__file__).parents[2] / "docs/commands.md"
 SHARED = {"vault", "as_json", "help"}

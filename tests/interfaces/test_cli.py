@@ -11,7 +11,7 @@ import pytest
 from support import BACKSTORY, note
 
 from backstory import Graph, Vault
-from backstory.cli.main import backstory
+from backstory.cli.group import backstory
 
 REF = {"path", "title", "date", "project", "tags", "layer", "assumed", "superseded_by"}
 

@@ -5,7 +5,7 @@ import zstandard
 from support import Notes, graph_contents, note
 
 from backstory import Graph, NotFoundError, RefusedError, ServerError, Vault
-from backstory.graph.connection import too_old
+from backstory.graph.db.connection import too_old
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from backstory.graph.errors import RefusedError, UsageError
+from backstory.graph.domain.errors import RefusedError, UsageError
 from backstory.ingest.notes import edit_header, parse, read_value
 from backstory.ingest.settings import Settings
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from backstory.graph.errors import RefusedError
+from backstory.graph.domain.errors import RefusedError
 from backstory.ingest.notes import MAX_NOTE_BYTES, Unreadable, decode, edit_header, identity, parse
 from backstory.ingest.settings import Settings
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from backstory.graph.periods import parse_bound, parse_period
+from backstory.graph.text.periods import parse_bound, parse_period
 
 AUCKLAND = ZoneInfo("Pacific/Auckland")
 TICK = timedelta(microseconds=1)

@@ -3,7 +3,7 @@ import os
 import msgspec
 import pytest
 
-from backstory.graph.errors import BackstoryError
+from backstory.graph.domain.errors import BackstoryError
 from backstory.ingest.settings import Settings, read_settings
 
 FULL = 'ignore = ["t/"]\ntimezone = "Asia/Tokyo"\ndate_order = "day-first"\n[fields]\nfollows = "requires"\n'

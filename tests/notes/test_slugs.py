@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from backstory.graph.slugs import field_key, slug, tag_slug
+from backstory.graph.text.slugs import field_key, slug, tag_slug
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from support import note, paths
 
 from backstory import NotFoundError
 from backstory.cypher import load
+from backstory.graph.domain.edges import ever
+from backstory.graph.domain.times import FOREVER
 from backstory.graph.questions.ordering import causes_first, cycles
-from backstory.graph.vocabulary import FOREVER, ever
 
 
 def stems(refs):

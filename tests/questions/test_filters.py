@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from support import note
 
 from backstory import UsageError
-from backstory.graph.criteria import parse_where
-from backstory.graph.periods import Calendar
+from backstory.graph.text.periods import Calendar
+from backstory.graph.view.criteria import parse_where
 
 FILES = {
     "projects/Big One/a.md": note(

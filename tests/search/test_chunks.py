@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backstory.ingest.chunks import LONGEST, Piece, passage, split
+from backstory.ingest.notes.chunks import LONGEST, Piece, passage, split
 
 FRAGMENTS = ["\n", "\n\n", "# Head\n", "## Sub\n", "```\n", "word " * 90, "x" * 700, "One. ", "東京。" * 120, " " * 600]
 

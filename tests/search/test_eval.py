@@ -5,7 +5,7 @@ import pytest
 from support import note
 
 from backstory.cli import demo as demo_story
-from backstory.graph.errors import UsageError
+from backstory.graph.domain.errors import UsageError
 
 DEMO_SET = Path(demo_story.__file__).with_name("eval.jsonl")
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from backstory.graph.errors import NotFoundError, UsageError
+from backstory.graph.domain.errors import NotFoundError, UsageError
 from backstory.graph.evals.cases import read_cases
 from backstory.graph.evals.metrics import pairs_in_order, ranking
 

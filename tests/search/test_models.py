@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from support import paths
 
+from backstory.graph.domain.errors import ModelError
+from backstory.graph.domain.progress import silent
 from backstory.graph.embedding import DEFAULT_MODEL, load_model, minilm
-from backstory.graph.errors import ModelError
-from backstory.graph.progress import silent
 
 TEXTS = ["The queue ran out of memory at midnight.", "Shops pay two cents a parcel.", "Müller " * 500, ""]
 INSTALLED = find_spec("sentence_transformers") is not None

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backstory.graph.periods import Calendar
 from backstory.graph.search.dates import named_dates
 from backstory.graph.search.query import parse
 from backstory.graph.search.snippets import LENGTH, snippet
-from backstory.graph.search.words import fold
+from backstory.graph.text.periods import Calendar
+from backstory.graph.text.words import fold
 
 
 @pytest.mark.parametrize(

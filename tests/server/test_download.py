@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from backstory.graph.errors import ServerError
-from backstory.graph.progress import silent
+from backstory.graph.domain.errors import ServerError
+from backstory.graph.domain.progress import silent
 from backstory.graph.server.jars import discard_damaged, fetch_jars
 
 JARS = {

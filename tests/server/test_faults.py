@@ -13,7 +13,7 @@ import pytest
 from neo4j.exceptions import Neo4jError
 from server.servers import ask, connect, eventually, is_gone, jvm, keeper
 
-from backstory.graph.errors import ServerError, UsageError
+from backstory.graph.domain.errors import ServerError, UsageError
 from backstory.graph.server import DamagedStoreError, LocalServer, launch
 from backstory.graph.server.locks import is_locked
 
@@ -110,7 +110,7 @@ def test_a_first_start_that_was_killed_is_made_good(spare_server, seconds, jvm_t
 def test_a_store_that_was_never_finished_is_made_again(spare_server, monkeypatch):
     def stopped_midway(files, ports, process):
         store = eventually(lambda: next(files.data.glob("databases/system/neostore"), None))
-        files.halt(patience=0)
+        files.halt(timeout=0)
         store.write_bytes(b"half")
         raise KeyboardInterrupt
 

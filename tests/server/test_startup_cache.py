@@ -7,14 +7,17 @@ from urllib.request import urlopen
 import pytest
 from server.servers import ask, eventually, jvm
 
-from backstory.graph.progress import silent
+from backstory.graph.domain.progress import silent
+from backstory.graph.server import LocalServer
 from backstory.graph.server.classpath import classpath
 from backstory.graph.server.jars import fetch_jars
 from backstory.graph.server.jvm import startup_cache
+from backstory.ingest import rehearsal
 
 
 @pytest.mark.slow
 def test_it_is_built_once_clients_have_gone_and_holds_none_of_their_text(spare_server, tmp_path, monkeypatch):
+    spare_server = LocalServer(spare_server.folder, lambda: rehearsal.COMMAND)
     shared = fetch_jars(silent)[0].parent
     shutil.copytree(
         shared,

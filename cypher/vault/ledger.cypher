@@ -1,0 +1,3 @@
+// The pages of the ledger, in order.
+MATCH (page:LedgerPage)
+RETURN page.data AS data ORDER BY page.page

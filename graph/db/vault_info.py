@@ -1,0 +1,79 @@
+"""The `Vault` node: what a graph is, and how far its record goes."""
+
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from ..domain.errors import RefusedError
+from ..domain.versions import FORMAT_VERSION
+from ..results import Problem
+from ..text.periods import Calendar
+from .connection import Connection
+from .values import natives
+
+
+class VaultInfo(Struct, kw_only=True):
+    """The properties of the `Vault` node."""
+
+    id: str
+    format_version: int = FORMAT_VERSION
+    settings: str = "{}"
+    model: str
+    dimensions: int | None = None
+    source: str
+    started: datetime | None = None
+    moment: datetime | None = None
+    pruned_until: datetime | None = None
+    """Before this moment some layers are only stubs."""
+    head: str | None = None
+    """The last git commit seen."""
+    unreadable: str = "[]"
+    """The files that the last scan could not read, as JSON."""
+    pending: int | None = None
+    """How many chunks had no vector when this was read. It is counted, not stored."""
+    unfinished: bool = False
+    bulk: bool = False
+    """Whether the keyword indexes are put off until a large first load is in."""
+    midway: bool = False
+    """Whether a moment after `moment` is partly stored."""
+    journal: str = ""
+    """The journal that feeds this graph; `frame` and `skip` are how far into it the graph has come."""
+    frame: int = 0
+    skip: int = 0
+    rev: int = 0
+    census: tuple[int, int] = (0, 0)
+    """How many nodes and edges the writer left, to notice damage."""
+
+    @property
+    def unreadable_files(self) -> list[Problem]:
+        return msgspec.json.decode(self.unreadable, type=list[Problem])
+
+    @property
+    def calendar(self) -> Calendar:
+        return msgspec.json.decode(self.settings, type=Calendar)
+
+
+def require_known_format(version: int, what: str) -> None:
+    if version > FORMAT_VERSION:
+        raise RefusedError(
+            f"{what} is in format {version}, and this Backstory reads up to {FORMAT_VERSION}; upgrade Backstory."
+        )
+
+
+def is_whole(connection: Connection, info: VaultInfo) -> bool:
+    """Whether the graph has as many nodes and edges as its writer left."""
+    [counted] = connection.read("vault/census")
+    return (counted["nodes"], counted["edges"]) == info.census
+
+
+def read_info(connection: Connection) -> VaultInfo | None:
+    """None if the database holds no vault."""
+    rows = connection.read("vault/info")
+    if not rows:
+        return None
+    require_known_format(rows[0]["vault"].get("format_version", 0), "This graph")
+    try:
+        return msgspec.convert(natives(rows[0]["vault"]), VaultInfo)
+    except msgspec.ValidationError:
+        return None  # someone's edit has spoiled it, which is as good as deleting it

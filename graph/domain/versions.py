@@ -1,0 +1,3 @@
+"""The version of what is stored."""
+
+FORMAT_VERSION = 1

@@ -1,0 +1,1 @@
+"""Where this machine keeps each vault's files."""

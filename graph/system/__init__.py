@@ -1,0 +1,1 @@
+"""The machine: Backstory's folders, and git."""

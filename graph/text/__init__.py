@@ -1,0 +1,1 @@
+"""Pure functions on text, shared by reading notes and asking about them."""

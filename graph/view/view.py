@@ -1,0 +1,172 @@
+"""One question's view of the graph: the moment it is asked at, the notes it is about, and what to tell the asker."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+from typing import TypeVar
+
+from ..db.connection import Connection, Row
+from ..db.values import native
+from ..db.vault_info import read_info
+from ..domain.errors import NotFoundError, UsageError
+from ..domain.filters import Filters, Order, listed
+from ..domain.ids import note_of
+from ..domain.times import EARLIEST
+from ..results import Ref
+from .criteria import criteria, period
+from .hints import field_values, unknown_names
+from .mentions import layers_naming
+
+R = TypeVar("R", bound=Ref)
+
+
+class View:
+    """The past never changes, so all the queries of one view agree, whatever is written meanwhile."""
+
+    def __init__(self, connection: Connection, filters: Filters) -> None:
+        vault = read_info(connection)
+        if vault is None:
+            raise NotFoundError("The graph is empty; `backstory index` builds it, or restores it from the journal.")
+        self.connection = connection
+        self.vault = vault
+        self.filters = filters
+        self.criteria = criteria(filters, vault.calendar, vault.source)
+        self.notices: list[str] = []
+        self.now = vault.moment or EARLIEST
+        self.moment = self.now
+        self.as_of: datetime | None = None
+        if vault.unfinished or vault.bulk:
+            self.notice("Indexing is unfinished, so recent changes may be missing; `backstory index` finishes it.")
+        if (asked := filters.get("as_of")) is not None:
+            self.rewind(self.instant(asked, "--as-of"))
+
+    def rewind(self, moment: datetime) -> None:
+        """Ask the rest of the question as of a moment, unless it is asked as of an earlier one already."""
+        self.as_of = min(moment, self.as_of or moment)
+        self.moment = min(moment, self.moment)
+        self.warn_if_pruned(self.moment)
+        if self.vault.started and self.moment < self.vault.started:
+            self.notice(
+                f"The record begins on {self.vault.started:%Y-%m-%d}; before that, notes are assumed from their dates."
+            )
+
+    def warn_if_pruned(self, moment: datetime) -> None:
+        """Say so if the answer draws on a time of which some layers are only stubs."""
+        if self.vault.pruned_until and moment < self.vault.pruned_until:
+            self.notice("Some layers of that time were pruned: their text and links are missing from this answer.")
+
+    def notice(self, message: str) -> None:
+        if message not in self.notices:
+            self.notices.append(message)
+
+    def ask(self, query: str, /, **parameters: object) -> list[Row]:
+        """Run a query with `$moment` set."""
+        return self.connection.read(query, **{"moment": self.moment, **parameters})
+
+    def instant(self, when: str | date | datetime, option: str, *, start: bool = False) -> datetime:
+        """The moment that a time, layer id, commit or tag names. A period means its end, or else its `start`."""
+        try:
+            span = period(when, self.vault.calendar, option)
+        except UsageError as error:
+            if moment := self._named_moment(str(when)):
+                return moment
+            raise UsageError(f"{error} No git commit, tag or layer has that name.") from error
+        # A short commit id can pass for a date, for epoch seconds or for a number of days; and so can a tag, as 2025.1.
+        if re.fullmatch(r"[0-9a-f]{7,}|\d+(\.\d+)+", str(when)) and (moment := self._named_moment(str(when))):
+            return moment
+        return span.start if start else span.end
+
+    @property
+    def filtered(self) -> bool:
+        return any(self.criteria.values())
+
+    def select(
+        self,
+        order: Order | None = None,
+        *,
+        offset: int = 0,
+        limit: int | None = None,
+        all_time: bool = False,
+        among: Sequence[str] | None = None,
+        stop_at: int | None = None,
+        **overrides: object,
+    ) -> tuple[int, list[str]]:
+        """How many layers pass the filters, and a page of their ids.
+
+        The candidates are the layers current at the moment, or with `all_time` all up to it, or those `among` the ids.
+        `stop_at` ends the count there, for a caller that needs only to know whether they are many.
+        """
+        page = {"order": order, "offset": offset, "limit": limit}
+        if order and not (self.filtered or overrides or all_time or among is not None):
+            [row] = self.ask("read/page", ids=None, **page)
+        else:
+            candidates = {"mentioned": self._mentioned(), "among": among, "stop_at": stop_at}
+            asked = self.criteria | overrides | candidates | page
+            [row] = self.ask("read/select", floor=EARLIEST if all_time else self.moment, asked=asked)
+        if not row["total"] and among is None and not overrides:
+            self._explain_empty(all_time)
+        return row["total"], row["ids"]
+
+    def scope(self, *, all_time: bool = False) -> list[str] | None:
+        """The ids of the notes that pass the filters, or None if nothing filters."""
+        if not self.filtered:
+            return None
+        return list(dict.fromkeys(note_of(layer) for layer in self.select(all_time=all_time)[1]))
+
+    def refs(self, kind: type[R], ids: Iterable[str], extras: Mapping[str, Row] | None = None) -> list[R]:
+        """Results for layer ids, or for note ids at the moment, in the order given. `extras` adds fields by id."""
+        ids = list(ids)
+        found = dict(self.ask("read/refs", ids=ids)[0]["refs"]) if ids else {}
+        return [kind(**found[id], **(extras[id] if extras else {})) for id in ids if id in found]
+
+    def layers(self, ids: Iterable[str], *properties: str) -> dict[str, Row]:
+        """Some properties of each layer, by its id."""
+        rows = self.ask("read/layers", ids=list(ids), properties=properties)
+        return {row["id"]: dict(zip(properties, map(native, row["values"]), strict=True)) for row in rows}
+
+    def cut_short(self, shown: int, total: int, what: str = "notes") -> None:
+        if shown < total:
+            self.notice(f"Showing {shown:,} of {total:,} {what}; --all lifts the limit.")
+
+    def _named_moment(self, name: str) -> datetime | None:
+        if moment := self._recorded(name):
+            return moment
+        from ..system.git import commit_named
+
+        commit = commit_named(self.vault.source, name)
+        if commit and not (moment := self._recorded(commit)):
+            raise NotFoundError(
+                f"Commit {commit[:10]} was never recorded. If it is new, run `backstory index`; "
+                "if it is on a side branch or was skipped by --history, give a time instead."
+            )
+        return moment
+
+    def _recorded(self, name: str) -> datetime | None:
+        if not re.fullmatch(r"[0-9a-f]{6,64}(-\d+)?", name):
+            return None
+        rows = self.ask("read/moment", name=name)
+        if len(rows) > 1:
+            raise UsageError(f"More than one commit begins with {name}; give more of it.")
+        return native(rows[0]["moment"]) if rows else None
+
+    def _mentioned(self) -> list[str] | None:
+        """The layers whose text names an entity asked for."""
+        if not self.filters.get("mentions"):
+            return None
+        return layers_naming(self.ask, listed(self.filters.get("entity")), indexed=not self.vault.bulk)
+
+    def _explain_empty(self, all_time: bool) -> None:
+        """The names and values offered are those of the moment, which say nothing of a search across all time."""
+        if not all_time and (unknown := unknown_names(self.ask, self.filters, self.criteria)):
+            for hint in unknown:
+                self.notice(hint)
+        elif self.filtered:
+            self.notice("No note passes the filters; widen them, or try fewer.")
+            for hint in [] if all_time else field_values(self.ask, self.criteria):
+                self.notice(hint)
+        elif self.as_of:
+            self.notice("The vault held no notes then; try a later --as-of.")
+        else:
+            self.notice(
+                "The vault has no notes yet; `backstory write` makes one, and `backstory index` reads Markdown files."
+            )

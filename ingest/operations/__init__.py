@@ -1,0 +1,1 @@
+"""What `Vault` does, one module an operation."""

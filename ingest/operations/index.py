@@ -1,0 +1,113 @@
+"""`index`: record what git and the folder have to say, then fill in the vectors."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+
+from ...graph.db.values import fields_of
+from ...graph.domain.errors import NotFoundError, UsageError
+from ...graph.domain.filters import Time
+from ...graph.domain.ids import layer_id
+from ...graph.embedding import NO_MODEL, load_model
+from ...graph.results import Problem
+from ...graph.view.criteria import period
+from ..notes import suggest_fields
+from ..results import Indexed
+from ..settings import SETTINGS_FILE
+from ..sources.git import GitError, head_of
+from ..store.store import Store
+from .session import Session, open_session, too_early
+
+SAMPLE = 500
+
+
+def record(
+    store: Store,
+    *,
+    reason: str | None = None,
+    at: Time = None,
+    history: Time = None,
+    model: str | None = None,
+    rebuild: bool = False,
+    allow_empty: bool = False,
+    join: bool = False,
+) -> tuple[Counter[str], list[str]]:
+    """The first phase. Returns the new layers by kind of change, and notices."""
+    require_folder(store.home.source)
+    if model and model != NO_MODEL:
+        model = str(Path(model).resolve()) if Path(model).is_dir() else model
+        load_model(model, store.progress)  # a name that is wrong must not cost the vectors we have
+    with open_session(store, model=model, join=join, ahead=True) as session:
+        if history not in (None, "none") and store.info.head:
+            session.notices.append("--history DATE shortens only a first index, so every new commit was replayed.")
+        listing, listed_at = session.list_files(allow_empty=allow_empty)
+        before = store.token
+        session.adopt_settings(model=model, rebuild=rebuild)
+        moment = chosen_moment(store, at)
+        head = _record_history(session, history)
+        if moment and store.info.moment and moment < store.info.moment:
+            raise too_early(moment, store.info.moment)
+        if store.token != before:  # that took time, in which a commit may have brought files
+            listing, listed_at = session.list_files(allow_empty=True)
+        session.record_folder(listing, listed_at, at=moment, reason=reason, head=head)
+        if history == "none" and head and head != store.info.head:
+            session.skip_commits(head)
+        if session.changes["added"] and (lines := _suggestion(store, session.changes["added"])):
+            session.notices.append(
+                f"Some notes name others in a field that is not read. To make causal links of those, put this in "
+                f"{store.home.source / SETTINGS_FILE} and index again:\n{lines}"
+            )
+        return session.changes, session.notices
+
+
+def report(store: Store, changes: Counter[str], embedded: int, problems: list[Problem], notices: list[str]) -> Indexed:
+    totals = store.totals()
+    return Indexed(
+        notes=totals["notes"],
+        added=changes["added"],
+        changed=changes["changed"],
+        renamed=changes["renamed"],
+        deleted=changes["deleted"],
+        layers=changes.total(),
+        embedded=embedded,
+        pending=totals["pending"],
+        problems=problems,
+        notices=notices,
+    )
+
+
+def require_folder(root: Path) -> None:
+    if not root.is_dir():
+        raise NotFoundError(f"{root} is not a folder; if the vault has moved, run `backstory vault move OLD NEW`.")
+
+
+def chosen_moment(store: Store, at: Time) -> datetime | None:
+    """The start of the period given as `--at`."""
+    if at is None:
+        return None
+    moment = period(at, store.info.calendar, "--at").start
+    if moment > datetime.now(UTC):
+        raise UsageError(f"--at {at} is in the future; recorded time cannot come back from there.")
+    return moment
+
+
+def _record_history(session: Session, history: Time) -> str | None:
+    if history != "none":
+        return session.record_commits(
+            period(history, session.store.info.calendar, "--history").start if history else None
+        )
+    try:
+        return head_of(session.root)
+    except GitError:
+        return None  # `--history none` is the way past a git that is missing or unwilling
+
+
+def _suggestion(store: Store, added: int) -> str | None:
+    """The settings to paste, if an unread field plainly names notes. Judged on a sample of the notes just added."""
+    ledger = store.ledger
+    live = [note for note in islice(reversed(ledger.notes.values()), added) if note.digest]
+    ids = [layer_id(note.id, note.number) for note in islice(live, 0, None, len(live) // SAMPLE + 1)]
+    rows = store.connection.read("read/layers", ids=ids, properties=["fields"])
+    fields = [fields_of(row["values"][0]) for row in rows]
+    return suggest_fields(fields, lambda name: bool(ledger.names.resolve(name)), store.header.settings)

@@ -1,0 +1,71 @@
+"""Listing, moving and removing the vaults known on this machine, and choosing the home of a folder."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import DecodeError
+from zstandard import ZstdError
+
+from ...graph.domain.errors import NotFoundError, RefusedError
+from ...graph.homes.home import Home, known_homes
+from ..log.journal import Journal, TornError
+from ..log.records import Change
+from ..results import KnownVault, Vaults
+from ..store.store import Store
+
+
+def list_vaults() -> Vaults:
+    vaults = [describe(home) for home in known_homes()]
+    return Vaults(vaults=vaults, notices=[] if vaults else ["No vault is indexed yet; run `backstory index DIR`."])
+
+
+def describe(home: Home) -> KnownVault:
+    running = home.server.running() is not None
+    return KnownVault(vault=home.label, exists=home.source.is_dir(), data=str(home.folder), running=running)
+
+
+def require_known(home: Home, named: Path) -> None:
+    """What erases or moves a vault must be given its very folder, not one inside it."""
+    if not home.id or home.source != named:
+        raise NotFoundError(f"{named} is not the folder of a known vault; `backstory vault list` shows them.")
+
+
+def move(store: Store, folder: Path) -> KnownVault:
+    if not folder.is_dir():
+        raise NotFoundError(f"{folder} is not a folder; move the notes there first.")
+    if any(home.source == folder for home in known_homes()):
+        raise RefusedError(f"{folder} is a vault already; `backstory vault remove` it first, if its history can go.")
+    with store.locked():
+        store.home = store.home.register(store.home.id, folder)
+    return describe(store.home)
+
+
+def remove(store: Store) -> None:
+    with store.locked():
+        store.connection.close()
+        store.home.server.stop()
+        shutil.rmtree(store.home.folder)
+
+
+def refuse_lookalike(folder: Path) -> None:
+    """A vault that has moved must not start a second history by accident."""
+    for home in known_homes():
+        if not home.source.exists() and (paths := _last_paths(Journal(home.journal))):
+            sample = paths[:: len(paths) // 200 + 1]
+            if 2 * sum((folder / path).is_file() for path in sample) > len(sample) - 1:
+                raise RefusedError(
+                    f"This looks like the vault that was at {home.source}; "
+                    f"run `backstory vault move {home.source} {folder}` "
+                    "to keep its history, or `backstory index --new` to start another."
+                )
+
+
+def _last_paths(journal: Journal) -> list[str]:
+    """Where a vault's notes were, as far as its journal can be read."""
+    paths: dict[str, str | None] = {}
+    with suppress(FileNotFoundError, TornError, ZstdError, DecodeError):
+        for entry in journal.read():
+            if isinstance(entry, Change):
+                paths[entry.note] = None if entry.deletes else entry.path
+    return sorted(filter(None, paths.values()))
