@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from .shell import SHELL
+
 SECTIONS = {
     "Everyday": ["index", "search", "why", "after", "get-note", "history", "context", "demo"],
     "Cause and change": ["path", "chain", "stale", "diff", "changes", "timeline", "state"],
@@ -50,8 +52,10 @@ class Commands(click.Group):
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="backstory", message="%(version)s")
-def backstory() -> None:
+@click.pass_context
+def backstory(ctx: click.Context) -> None:
     """Keep every version of a folder of Markdown notes in a graph, and ask what led to what, now or in the past.
 
     Start with `backstory index DIR`, or `backstory demo`. Options go after the command.
     """
+    ctx.with_resource(SHELL.in_use())

@@ -9,6 +9,7 @@ import click
 
 from ..graph.domain.errors import BackstoryError, UsageError
 from .group import backstory
+from .shell import SHELL
 from .startup import tune_interpreter
 
 
@@ -24,7 +25,7 @@ def main() -> NoReturn:
         where = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
         code = _fail(re.sub(r"[^.?]$", r"\g<0>.", error.format_message()) + where, UsageError.code, 2)
     except BackstoryError as error:
-        code = _fail(str(error), error.code, 2 if isinstance(error, UsageError) else 1)
+        code = _fail(SHELL.say(error.message), error.code, 2 if isinstance(error, UsageError) else 1)
     except click.Abort:
         code = _fail("Stopped. Nothing is lost; run the command again to go on.", "stopped", 130)
     except UnicodeEncodeError:

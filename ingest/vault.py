@@ -8,6 +8,7 @@ from typing import Any, Self, Unpack
 
 from ..graph.domain.errors import UsageError
 from ..graph.domain.filters import Filters, Time, listed
+from ..graph.domain.messages import Command, Option
 from ..graph.domain.progress import Progress, silent
 from ..graph.homes.home import find_home, home_around, new_home
 from ..graph.view.lookup import find_note
@@ -126,7 +127,9 @@ class Vault:
         view = self.graph.view(as_of=as_of)
         found = find_note(view, note, deleted=True, exactly=True)
         if not (found.pinned or as_of or found.deleted or not (self.folder / found.path).exists()):
-            raise UsageError(f"Say which version to restore, as in {note}@1; `backstory history {note}` lists them.")
+            raise UsageError(
+                f"Say which version to restore, as in {note}@1; ", Command("history", note), " lists them."
+            )
         options = write.Options(reason=reason or f"Restore layer {found.layer}", if_layer=if_layer)
         return write.restore_note(self._store, view, found, options)
 
@@ -135,7 +138,13 @@ class Vault:
     ) -> Written | Summary:
         """Summarize the notes that pass the filters, into the note `out` if given. `command` writes it in our place."""
         if out and filters.get("as_of"):
-            raise UsageError("A summary written today would stand in for today's texts; leave out --as-of or --out.")
+            raise UsageError(
+                "A summary written today would stand in for today's texts; leave out ",
+                Option("as_of"),
+                " or ",
+                Option("out"),
+                ".",
+            )
         view = self.graph.view(**filters)
         text = summarize.summarize(view, out=out, snapshot=snapshot, command=command, progress=self._store.progress)
         return self.write(out, text, reason="Summarize") if out else Summary(text=text, notices=view.notices)

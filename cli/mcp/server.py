@@ -18,8 +18,7 @@ from ...graph.results import to_json
 from ...ingest.opening import Graph
 from ...ingest.vault import Vault
 from .bounds import bounded
-from .tools import WRITING, Tool, tools
-from .wording import for_agents
+from .tools import WRITING, Tool, ToolWording, tools
 
 INSTRUCTIONS = (
     "A vault of Markdown notes that keeps every version. `since` and `until` test when a thing happened; "
@@ -31,14 +30,19 @@ CATCH_UP_SECONDS = 45  # under the minute after which clients give up on a call
 class Watcher(threading.Thread):
     """Watches the vault. `trouble` is why the index is behind, if it is."""
 
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, wording: ToolWording) -> None:
         super().__init__(daemon=True)
         self.vault = vault
+        self.wording = wording
         self.stop = threading.Event()
         self.caught_up = threading.Event()
         self.trouble: list[str] = []
 
     def run(self) -> None:
+        with self.wording.in_use():
+            self._watch()
+
+    def _watch(self) -> None:
         while not self.stop.is_set():
             try:
                 for run in self.vault.watch(self.stop):
@@ -58,16 +62,19 @@ def serve(folder: str | None, *, allow_write: bool) -> None:
         with Graph.open() as graph:
             return anyio.run(_run, _server(graph, None, tools(allow_write=False)))
     with Vault(named) as vault:
-        watcher = Watcher(vault)
+        offered = tools(allow_write=allow_write)
+        watcher = Watcher(vault, ToolWording(offered))
         watcher.start()
         try:
-            return anyio.run(_run, _server(vault.graph, watcher, tools(allow_write=allow_write)))
+            return anyio.run(_run, _server(vault.graph, watcher, offered))
         finally:
             watcher.stop.set()
             watcher.join(2)
 
 
 def _server(graph: Graph, watcher: Watcher | None, offered: dict[str, Tool]) -> Server[Any]:
+    wording = ToolWording(offered)
+
     def answer(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if not (tool := offered.get(name)):
             cure = "it needs `backstory mcp --allow-write`" if name in WRITING else f"use {', '.join(offered)}"
@@ -78,17 +85,16 @@ def _server(graph: Graph, watcher: Watcher | None, offered: dict[str, Tool]) -> 
             to_json(tool.call(watcher.vault if watcher and tool.writes else graph, arguments))
         )
         if "notices" in result:
-            said = [*result["notices"], *(watcher.trouble if watcher else [])]
-            result["notices"] = [for_agents(notice, offered) for notice in said]
+            result["notices"] += watcher.trouble if watcher else []
         return bounded(result)
 
     async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            result = await anyio.to_thread.run_sync(answer, params.name, params.arguments or {})
+            with wording.in_use():
+                result = await anyio.to_thread.run_sync(answer, params.name, params.arguments or {})
         except (BackstoryError, OSError) as error:
-            return types.CallToolResult(
-                content=[types.TextContent(text=for_agents(str(error), offered))], is_error=True
-            )
+            with wording.in_use():
+                return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
         return types.CallToolResult(
             content=[types.TextContent(text=to_json(result).decode())], structured_content=result
         )

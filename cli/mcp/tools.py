@@ -10,10 +10,12 @@ from msgspec import Meta
 
 from ...graph.domain.errors import UsageError
 from ...graph.domain.filters import Filters, Time, Values
+from ...graph.domain.messages import Command, Option, Wording
 from ...graph.results import GroupHit, Hit, Search
 from ...ingest.opening import Graph
 from ...ingest.vault import Vault
 from ..group import backstory
+from ..shell import SHELL
 
 READING = {
     "search": "Find notes by meaning and keyword. Start here to learn what the vault knows of a topic. "
@@ -81,6 +83,26 @@ class Tool:
         except msgspec.ValidationError as error:
             raise UsageError(f"{error}; see the tool's input schema.") from error
         return getattr(owner, self.name)(**msgspec.structs.asdict(given))
+
+
+class ToolWording(Wording):
+    """Words a cure as tools and their parameters. What no tool offers is for a person to do in the shell."""
+
+    def __init__(self, offered: dict[str, Tool]) -> None:
+        self._offered = offered
+
+    def option(self, option: Option) -> str:
+        if (option.name, option.value) == ("limit", None):
+            return f"a `limit` of up to {MOST}"
+        name = option.name.strip("_")
+        if not any(name in tool.input_schema["properties"] for tool in self._offered.values()):
+            return SHELL.option(option)
+        return f"`{name}`" if option.value is ... else f"`{name}: {msgspec.json.encode(option.value).decode()}`"
+
+    def command(self, command: Command) -> str:
+        if command.name not in self._offered:
+            return f"{SHELL.command(command)} (in the user's shell)"
+        return f"`{' '.join([command.name, *command.arguments])}`"
 
 
 def tools(*, allow_write: bool) -> dict[str, Tool]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...cypher import Query, load, names_in
 from ..domain.errors import NotFoundError, UsageError
+from ..domain.messages import Option
 from ..text.slugs import field_key, slug
 from ..view.lookup import find_note
 from ..view.view import View
@@ -20,7 +21,7 @@ def named_query(name: str) -> Query:
     queries = library()
     if name not in queries:
         nearest = ", ".join(get_close_matches(name, queries, cutoff=0))
-        raise NotFoundError(f"The library has no query {name!r}. Nearest: {nearest}; `cypher --list` shows them all.")
+        raise NotFoundError(f"The library has no query {name!r}. Nearest: {nearest}.")
     return queries[name]
 
 
@@ -32,8 +33,8 @@ def arguments(view: View, query: Query, given: Mapping[str, Any]) -> dict[str, A
         )
     for name, meaning in query.parameters.items():
         if name not in given and name != "moment":
-            option = "--embed" if name == "phrase" else "--param"
-            raise UsageError(f"This query needs ${name}, {meaning}; add {option} {name}=VALUE.")
+            option = Option("embed" if name == "phrase" else "params", {name: "VALUE"})
+            raise UsageError(f"This query needs ${name}, {meaning}; add ", option, ".")
     return {name: _exact(view, name, value) for name, value in given.items()}
 
 
@@ -46,5 +47,7 @@ def _exact(view: View, name: str, value: Any) -> Any:
         case "field":
             return field_key(str(value))
         case "phrase" if isinstance(value, str):
-            raise UsageError("$phrase must be a vector; give it with --embed instead of --param.")
+            raise UsageError(
+                "$phrase must be a vector; give it with ", Option("embed"), ", not ", Option("params"), "."
+            )
     return value

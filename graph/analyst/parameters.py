@@ -18,7 +18,7 @@ def bind(view: View, params: Mapping[str, Any]) -> dict[str, Any]:
     moment = params.get("moment")
     if moment is None:
         return values | {"moment": view.now}
-    return values | {"moment": view.instant(moment if isinstance(moment, date) else str(moment), "$moment")}
+    return values | {"moment": view.instant(moment if isinstance(moment, date) else str(moment), "params")}
 
 
 def _in_utc(value: Any) -> Any:

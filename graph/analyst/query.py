@@ -9,6 +9,7 @@ from neo4j.exceptions import BrokenRecordError, ClientError
 
 from ..db.connection import statement
 from ..domain.errors import BackstoryError, UsageError
+from ..domain.messages import Command, Option
 from ..results import Answer
 from ..view.view import View
 from .guard import require_read_only
@@ -44,7 +45,7 @@ def cypher(
         query = named_query(named)
         text, given = query.text, arguments(view, query, given)
     elif named or not text:
-        raise UsageError("Give one query: its text, --file FILE or --named NAME.")
+        raise UsageError("Give one query: its text, or ", Option("named"), ".")
     return _run(view, text, bind(view, given), limit, timeout)
 
 
@@ -72,18 +73,22 @@ def _run(view: View, text: str, parameters: dict[str, Any], limit: int | None, t
     rows = [[plain(value, view.vault.dimensions or 0) for value in record] for record in records[:limit]]
     truncated = len(records) > len(rows)
     if truncated:
-        view.notice(f"Showing the first {len(rows):,} rows; --all lifts the limit.")
+        view.notice(f"Showing the first {len(rows):,} rows; ", Option("limit", None), " lifts the limit.")
     return Table(columns=columns, rows=rows, truncated=truncated, notices=view.notices)
 
 
 def _explain(error: ClientError, timeout: float) -> BackstoryError:
     if "TimedOut" in (error.code or ""):
-        return BackstoryError(f"The query was stopped after {timeout:g} s; narrow it, or raise --timeout.")
+        return BackstoryError(
+            f"The query was stopped after {timeout:g} s; narrow it, or raise ", Option("timeout"), "."
+        )
     problem = (error.message or "").partition("\n")[0]
     # Neo4j's position counts the words that we put before the query.
     problem = re.sub(r"\(line (\d+), column .*", lambda match: f"(line {max(int(match[1]) - 1, 1)})", problem)
     if "'chunk_vectors' does not exist" in problem:
-        return BackstoryError("This query needs vectors, and the vault has none yet; `backstory index` makes them.")
+        return BackstoryError(
+            "This query needs vectors, and the vault has none yet; ", Command("index"), " makes them."
+        )
     if error.code == "Neo.ClientError.Statement.ParameterMissing":
-        return UsageError(f"{problem}; give each as --param NAME=VALUE.")
+        return UsageError(f"{problem}; give each as ", Option("params", {"NAME": "VALUE"}), ".")
     return UsageError(f"Neo4j cannot run this query: {problem}")

@@ -1,10 +1,19 @@
 """The errors Backstory raises on purpose. Each message is one line: the cause, then the cure."""
 
+from .messages import Message, say
+
 
 class BackstoryError(Exception):
     """The base of every expected failure. `code` names its kind for programs."""
 
     code = "failed"
+
+    def __init__(self, *message: Message) -> None:
+        super().__init__(*message)
+        self.message = message
+
+    def __str__(self) -> str:
+        return say(self.message)
 
 
 class UsageError(BackstoryError):

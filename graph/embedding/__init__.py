@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from ..domain.errors import ModelError
+from ..domain.messages import Command
 from ..domain.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -39,7 +40,9 @@ _loaded: dict[str, Model] = {}
 def load_model(name: str, progress: Progress = silent) -> Model:
     """The default model, or any that sentence-transformers can load by name or from a folder."""
     if name == NO_MODEL:
-        raise ModelError("This vault has no model. Pass a vector, or choose one with `backstory index --model NAME`.")
+        raise ModelError(
+            "This vault has no model. Pass a vector, or choose one with ", Command("index", model="NAME"), "."
+        )
     if name not in _loaded:
         if name == DEFAULT_MODEL:
             from .minilm import MiniLM

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from ..domain.errors import ModelError
+from ..domain.messages import Command
 from ..domain.progress import Progress
 from ..system.folders import cache_folder, replacing
 
@@ -74,7 +75,11 @@ def _fetch(name: str, folder: Path, progress: Progress) -> Path:
     except Exception as error:  # the hub passes on the errors of whichever HTTP client it uses
         raise ModelError(
             f"Could not download the model {REPOSITORY} ({type(error).__name__}). Connect to the network once, "
-            "or do without it: `index --no-embed` and `search --mode keyword`."
+            "or do without it: ",
+            Command("index", embed=False),
+            " and ",
+            Command("search", mode="keyword"),
+            ".",
         ) from error
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(path, 0o644) as file:

@@ -9,6 +9,7 @@ from typing import Any
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.filters import Filters
 from ..domain.ids import group_key
+from ..domain.messages import Command, Option
 from ..domain.progress import Progress
 from ..questions.causes import walk
 from ..questions.context import context
@@ -61,7 +62,7 @@ def evaluate(
 ) -> Evaluation:
     """`options` are those of `search`. They and `filters` apply where a case does not give its own."""
     if k < 1:
-        raise UsageError("--k must be 1 or more.")
+        raise UsageError(Option("k"), " must be 1 or more.")
     cases = read_cases(source)
     view = view_of()
     samples: dict[str, list[float]] = {name: [] for name in metric_names(k)}
@@ -72,7 +73,7 @@ def evaluate(
         except NotFoundError as error:
             refs, remarks = [], [str(error)]
         except UsageError as error:
-            raise UsageError(f"Eval set, {case.place}: {error}") from error
+            raise UsageError(f"Eval set, {case.place}: ", error.message) from error
         scores, miss = _score(view, case, refs, k, remarks)
         for name, values in scores.items():
             samples[name] += values
@@ -154,7 +155,7 @@ def _in_chain(view: View, ref: Ref, chain: str) -> bool:
 def _warn(view: View, misses: list[Miss], mode: str | None) -> None:
     """Say what lowers the scores without being a fault of ranking."""
     if mode != "keyword" and (pending := view.ask("search/pending", notes=None, floor=view.moment)[0]["pending"]):
-        view.notice(f"{pending:,} passages have no vector yet, which lowers these scores; run `backstory index`.")
+        view.notice(f"{pending:,} passages have no vector yet, which lowers these scores; run ", Command("index"), ".")
     if missing := [path for miss in misses for path in miss.missing]:
         known = {_key(view, path) for path in view.ask("search/paths")[0]["paths"]}
         if unknown := list(dict.fromkeys(path for path in missing if _key(view, path) not in known)):

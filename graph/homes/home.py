@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct, json
 
 from ..domain.errors import NotFoundError, UsageError
+from ..domain.messages import Command, Option
 from ..server import LocalServer
 from ..system.folders import data_folder, replacing
 from ..text.digests import digest
@@ -48,7 +49,7 @@ class Home(Struct, frozen=True):
 
     def require_indexed(self) -> None:
         if not (self.folder / "vault.json").exists():
-            raise NotFoundError(f"{self.label} is not indexed; run `backstory index {self.label}`.")
+            raise NotFoundError(f"{self.label} is not indexed; run ", Command("index", vault=self.label), ".")
 
     def make(self) -> None:
         for folder in (self.folder.parent, self.folder):
@@ -102,7 +103,9 @@ def find_home(vault: str | os.PathLike[str] | None = None) -> Home:
     if len(homes) > 1:  # the demo stands aside once there is a vault of the user's own
         homes = [home for home in homes if not home.source.is_relative_to(data_folder().resolve())] or homes
     if not homes:
-        raise NotFoundError("No vault is indexed yet; run `backstory index DIR`, or try `backstory demo`.")
+        raise NotFoundError(
+            "No vault is indexed yet; run ", Command("index", vault="DIR"), ", or try ", Command("demo"), "."
+        )
     if len(homes) > 1:
-        raise UsageError(f"Choose a vault with --vault: {', '.join(str(home.source) for home in homes)}.")
+        raise UsageError("Choose a vault with ", Option("vault"), f": {', '.join(str(home.source) for home in homes)}.")
     return homes[0]

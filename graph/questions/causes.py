@@ -10,6 +10,7 @@ from msgspec import structs
 from ..db.values import native
 from ..domain.edges import ever
 from ..domain.errors import NotFoundError
+from ..domain.messages import Command, Option
 from ..domain.times import TICK
 from ..results import Edge, Ref, Route, Step, Walk
 from ..search import best_passages
@@ -79,8 +80,8 @@ def path(view: View, first: str, second: str, *, links: bool) -> Route:
         for row in view.ask("walk/path", effect=effect, cause=cause, types=_types(links))
     ]
     if not routes:
-        cure = "`why` shows what each rests on" if links else "try --links"
-        view.notice(f"Neither note leads to the other; {cure}.")
+        cure = (Command("why"), " shows what each rests on") if links else ("try ", Option("links", True))
+        view.notice("Neither note leads to the other; ", cure, ".")
     notes = view.refs(Ref, reversed(min(routes, key=len, default=[])))
     steps = {(effect.path, cause.path) for cause, effect in pairwise(notes)}
     edges = [edge for edge in _edges(view, notes, links) if (edge.from_, edge.to) in steps]
@@ -116,11 +117,17 @@ def _route(view: View, notes: Sequence[Ref], links: bool) -> Route:
 
 
 def _explain_dead_end(view: View, path: str, direction: Direction, *, linked: bool) -> None:
-    cure = "--links walks its plain links" if linked else "a `follows:` field in a note's header names its causes"
+    cure = (
+        (Option("links", True), " walks its plain links")
+        if linked
+        else "a `follows:` field in a note's header names its causes"
+    )
     if direction == "why":
-        view.notice(f"{path} follows nothing; {cure}. Its text may give reasons: `backstory get-note` shows it.")
+        view.notice(
+            f"{path} follows nothing; ", cure, ". Its text may give reasons: ", Command("get_note"), " shows it."
+        )
     else:
-        view.notice(f"Nothing follows {path}; {cure}.")
+        view.notice(f"Nothing follows {path}; ", cure, ".")
 
 
 def _edges(view: View, notes: Sequence[Ref], links: bool) -> list[Edge]:

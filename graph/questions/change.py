@@ -10,6 +10,7 @@ from ..db.values import fields_of, native, natives, text_of
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.filters import Time
 from ..domain.ids import layer_id
+from ..domain.messages import Option
 from ..domain.times import EARLIEST, TICK
 from ..results import Changes, Diff, FieldChange, FieldChanges, FieldDiff, History, Layer, NetChange
 from ..text.slugs import field_key
@@ -47,8 +48,8 @@ def history(view: View, name: str, field: str | None, limit: int | None, embeddi
 def diff(view: View, name: str, start: Time | int, end: Time | int) -> Diff:
     found = find_note(view, name, deleted=True)
     rows = view.ask("time/history", id=found.id)
-    last = _number(view, rows, end) if end is not None else len(rows)
-    first = _number(view, rows, start) if start is not None else max(last - 1, 0)
+    last = _number(view, rows, end, "to") if end is not None else len(rows)
+    first = _number(view, rows, start, "from_") if start is not None else max(last - 1, 0)
     ids = [layer_id(found.id, first), layer_id(found.id, last)]
     layers = view.layers(ids, "path", "header", "body", "fields", "pruned")
     old, new = (layers.get(id, {}) for id in ids)
@@ -71,14 +72,14 @@ def diff(view: View, name: str, start: Time | int, end: Time | int) -> Diff:
     return Diff(path=rows[-1]["path"], from_=first, to=last, fields=fields, diff=text, notices=view.notices)
 
 
-def _number(view: View, layers: list[Row], given: str | date | int) -> int:
+def _number(view: View, layers: list[Row], given: str | date | int, option: str) -> int:
     """A layer's number, or that of the layer current at a moment. `2022` is a year unless there are so many layers."""
     if isinstance(given, int) or (isinstance(given, str) and given.isdecimal() and len(given) < 7):
         if 0 <= int(given) <= len(layers):
             return int(given)
         if len(str(given)) < 4 or isinstance(given, int):
             raise NotFoundError(f"There is no layer {given}; the note has {len(layers)}.")
-    moment = view.instant(given, "diff")
+    moment = view.instant(given, option)
     return sum(native(layer["valid_from"]) <= moment for layer in layers)
 
 
@@ -123,10 +124,10 @@ def field_changes(view: View, field: str, start: Time, end: Time, limit: int | N
 
 def _window(view: View, start: Time, end: Time) -> datetime:
     """Rewinds the view to the window's end, and returns its start."""
-    since = EARLIEST if start is None else view.instant(start, "--from", start=True)
+    since = EARLIEST if start is None else view.instant(start, "from_", start=True)
     if end is not None:
-        if (until := view.instant(end, "--to")) < since:
-            raise UsageError(f"--from {start} is after --to {end}; swap them.")
+        if (until := view.instant(end, "to")) < since:
+            raise UsageError(Option("from_"), f" {start} is after ", Option("to"), f" {end}; swap them.")
         view.rewind(until)
     view.warn_if_pruned(since - TICK)
     return since
@@ -134,5 +135,11 @@ def _window(view: View, start: Time, end: Time) -> datetime:
 
 def _explain(view: View, shown: int, total: int) -> None:
     if not total:
-        view.notice("No such change was recorded in that time; try a wider --from and --to, or fewer filters.")
+        view.notice(
+            "No such change was recorded in that time; try a wider ",
+            Option("from_"),
+            " and ",
+            Option("to"),
+            ", or fewer filters.",
+        )
     view.cut_short(shown, total, "changes")

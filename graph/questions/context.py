@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from ..db.values import fields_of
 from ..domain.edges import ever
 from ..domain.errors import UsageError
+from ..domain.messages import Option
 from ..results import Cited, Context, Ref, Role
 from ..search import best_passages
 from ..view.view import View
@@ -47,7 +48,7 @@ def context(view: View, query: str | None, budget: int = BUDGET, count: TokenCou
 
     text = compose(entries)
     if omitted := wanted - len(entries) + beyond:
-        view.notice(f"{omitted:,} more did not fit; raise --budget to see them.")
+        view.notice(f"{omitted:,} more did not fit; raise ", Option("budget"), " to see them.")
     notes = [Cited(**asdict(e.ref), role=e.role, covers=e.covers, cut=e.cut) for e in in_time_order(entries)]
     return Context(text=text, tokens=count(text), notes=notes, omitted=omitted, notices=view.notices)
 

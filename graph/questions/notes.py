@@ -7,6 +7,7 @@ from ..db.values import fields_of, natives, text_of
 from ..domain.edges import ever
 from ..domain.filters import Order
 from ..domain.ids import GroupKind, group_key
+from ..domain.messages import Option
 from ..results import FullNote, Group, GroupList, NoteList, Ref, Timeline, TimelinePeriod
 from ..view.lookup import find_note
 from ..view.view import View
@@ -16,9 +17,10 @@ By = Literal["day", "week", "month", "episode"]
 
 def list_notes(view: View, order: Order, limit: int | None, offset: int) -> NoteList:
     total, ids = view.select(order, offset=offset, limit=limit)
-    if offset and total:
-        shown = f"Showing {offset + 1:,} to {offset + len(ids):,}" if ids else f"--offset {offset} is past the last"
-        view.notice(f"{shown} of {total:,} notes.")
+    if offset and ids:
+        view.notice(f"Showing {offset + 1:,} to {offset + len(ids):,} of {total:,} notes.")
+    elif offset and total:
+        view.notice(Option("offset", offset), f" is past the last of {total:,} notes.")
     else:
         view.cut_short(len(ids), total)
     return NoteList(total=total, notes=view.refs(Ref, ids), notices=view.notices)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..domain.messages import Command
 from ..results import Ref, State
 from ..view.view import View
 
@@ -20,7 +21,9 @@ def state(view: View, limit: int | None = STATE_LIMIT) -> State:
         ids = [id for id in ids if id not in covered]
         total = len(ids)
     elif total:
-        view.notice("There is no snapshot here, so every note is listed; `backstory summarize --snapshot` makes one.")
+        view.notice(
+            "There is no snapshot here, so every note is listed; ", Command("summarize", snapshot=True), " makes one."
+        )
     notes = view.refs(Ref, ids[:limit])
     view.cut_short(len(notes), total)
     return State(snapshots=list(latest.values()), notes=notes, total=total, notices=view.notices)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ..domain.errors import UsageError
+from ..domain.messages import Command, Message, Option
 from ..embedding import NO_MODEL, load_model
 from ..embedding.given import checked_vector
 from ..results import GroupHit, Hit, Search
@@ -76,7 +77,9 @@ def _prepare(view: View, text: str, mode: Mode, all_time: bool, vector: Sequence
     model, dimensions = view.vault.model, view.vault.dimensions
     pending = 0 if model == NO_MODEL else scope.pending()
     if pending:
-        view.notice(f"{pending:,} passages have no vector yet and are ranked by keyword; `backstory index` adds them.")
+        view.notice(
+            f"{pending:,} passages have no vector yet and are ranked by keyword; ", Command("index"), " adds them."
+        )
     if vector is not None:
         vector = checked_vector(vector, dimensions)
     elif mode == "semantic" if model == NO_MODEL else dimensions:
@@ -88,11 +91,11 @@ def _explain_empty(ranker: Ranker) -> None:
     view = ranker.scope.view
     if not view.select(stop_at=1, all_time=ranker.scope.all_time)[0]:
         return  # selecting nothing gives its own reason
-    cures = ["other words"]
+    cures: list[Message] = []
     if ranker.vector is None and view.vault.dimensions and view.vault.model != NO_MODEL:
-        cures.append("--mode hybrid")
+        cures.append(Option("mode", "hybrid"))
     if view.filtered:
         cures.append("fewer filters")
     if not ranker.scope.all_time:
-        cures.append("--all-time to look in earlier versions")
-    view.notice(f"Nothing matches; try {', or '.join(cures)}.")
+        cures.append((Option("all_time", True), " to look in earlier versions"))
+    view.notice("Nothing matches; try other words", *((", or ", cure) for cure in cures), ".")

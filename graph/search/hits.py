@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec.structs import asdict
 
 from ..domain.ids import note_of
+from ..domain.messages import Option
 from ..results import GroupHit, Hit, Ref
 from ..view.view import View
 from .ranking import Candidate, Passage, Ranker
@@ -54,7 +55,7 @@ def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> li
     slugs = ranker.scope.grouped(kind)
     ranker.scope = ranker.scope.narrowed(slugs)
     if ranker.scope.empty:
-        view.notice(f"None of these notes is in any {kind}; try --level note.")
+        view.notice(f"None of these notes is in any {kind}; try ", Option("level", "note"), ".")
         return []
     slugs |= {note_of(layer): its for layer, its in slugs.items()}
 
@@ -115,7 +116,7 @@ def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None 
 
 def _best(ranker: Ranker, ranked: list[T], limit: int | None) -> list[T]:
     if limit and len(ranked) > limit:
-        ranker.scope.view.notice(f"Showing the best {limit:,}; --all lifts the limit.")
+        ranker.scope.view.notice(f"Showing the best {limit:,}; ", Option("limit", None), " lifts the limit.")
     return ranked[:limit]
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..db.address import Address
 from ..domain.errors import ServerError, UsageError
+from ..domain.messages import Command
 from ..domain.progress import Progress
 from ..system.folders import cache_folder
 from .classpath import classpath
@@ -108,5 +109,7 @@ def _failure(files: ServerFiles) -> ServerError:
     if fault := MACHINE_FAULTS.search(logs):
         return ServerError(f"Neo4j cannot start ({fault[0]}). Put that right and run again; {files.logs} says more.")
     if files.store_failed() or "Unauthorized" in logs:
-        return DamagedStoreError(f"Neo4j cannot open its store; see {files.logs}. Run `backstory index` to rebuild it.")
+        return DamagedStoreError(
+            f"Neo4j cannot open its store; see {files.logs}. Run ", Command("index"), " to rebuild it."
+        )
     return ServerError(f"Neo4j did not start. Run again, or see {files.output} for the cause.")

@@ -10,6 +10,7 @@ from ..db.connection import Row
 from ..domain.errors import UsageError
 from ..domain.filters import Filters, listed
 from ..domain.ids import GroupKind, group_key
+from ..domain.messages import Option
 from ..text.periods import Calendar, Period, parse_bound
 from ..text.slugs import field_key, slug, tag_slug
 
@@ -24,7 +25,7 @@ def period(value: str | date | datetime, calendar: Calendar, option: str) -> Per
     try:
         return parse_bound(str(value), calendar.zone, calendar.date_order, datetime.now(UTC))
     except ValueError as error:
-        raise UsageError(f"{option}: {error}. A time ago, such as 24h or 730d, will do too.") from error
+        raise UsageError(Option(option), f": {error}. A time ago, such as 24h or 730d, will do too.") from error
 
 
 def require_choice(what: str, value: str, choices: object) -> None:
@@ -42,17 +43,19 @@ def criteria(filters: Filters, calendar: Calendar, source: str) -> Row:
     if unknown := sorted(set(filters) - set(Filters.__annotations__)):
         raise UsageError(f"There is no filter {unknown[0]!r}; use {', '.join(Filters.__annotations__)}.")
     if filters.get("mentions") and not filters.get("entity"):
-        raise UsageError("--mentions widens --entity; give an entity too.")
+        raise UsageError(Option("mentions", True), " widens ", Option("entity"), "; give an entity too.")
     since, until, changed = (
         period(value, calendar, option) if value is not None else None
         for option, value in [
-            ("--since", filters.get("since")),
-            ("--until", filters.get("until")),
-            ("--changed-since", filters.get("changed_since")),
+            ("since", filters.get("since")),
+            ("until", filters.get("until")),
+            ("changed_since", filters.get("changed_since")),
         ]
     )
     if since and until and since.start > until.end:
-        raise UsageError(f"--since {filters['since']} is after --until {filters['until']}; swap them.")
+        raise UsageError(
+            Option("since"), f" {filters['since']} is after ", Option("until"), f" {filters['until']}; swap them."
+        )
     where = [parse_where(test, calendar) for test in listed(filters.get("where"))]
     return {
         "groups": [keys for kind in KINDS if (keys := group_keys(kind, filters))],
@@ -80,16 +83,16 @@ def _prefix(folder: str, source: str) -> str:
 def parse_where(test: str, calendar: Calendar) -> Row:
     """`KEY OP VALUE`, with the value read in each type that a field might have."""
     if len(test) > MAX_WHERE:
-        raise UsageError(f"--where is limited to {MAX_WHERE:,} characters.")
+        raise UsageError(Option("where"), f" is limited to {MAX_WHERE:,} characters.")
     key, *rest = re.split(r"(==|!=|<=|>=|[=<>~])", test, maxsplit=1)
     operator, value = rest or ("", "")
     value = value.strip()
     if not field_key(key) or (operator and (not value or value[0] in "=<>")):
-        raise UsageError(f"--where {test!r} should be KEY, or KEY OP VALUE with one of = != < <= > >= ~.")
+        raise UsageError(Option("where"), f" {test!r} should be KEY, or KEY OP VALUE with one of = != < <= > >= ~.")
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
         value = value[1:-1]
     try:
-        span = period(value, calendar, "--where")
+        span = period(value, calendar, "where")
     except UsageError:
         span = None
     return {

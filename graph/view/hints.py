@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..db.connection import Ask, Row
 from ..domain.filters import Filters
+from ..domain.messages import Command, Message
 from .criteria import KINDS, group_keys
 
 
@@ -29,14 +30,14 @@ def _unknown_folders(ask: Ask, criteria: Row) -> Iterator[str]:
         yield from (_unknown("folder", folder, known) for folder in wanted if folder not in known)
 
 
-def field_values(ask: Ask, criteria: Row) -> Iterator[str]:
+def field_values(ask: Ask, criteria: Row) -> Iterator[Message]:
     """A value is often not written as it was guessed, so show some that are there."""
     for test in criteria["where"]:
         field = test["key"].removeprefix("attr_")
         if values := [repr(str(row["value"])[:60]) for row in ask("read/values", key=test["key"])]:
             yield f"The commonest values of {field} are {', '.join(values)}."
         else:
-            yield f"No note has a field {field!r}; `backstory get-note` shows a note's header."
+            yield (f"No note has a field {field!r}; ", Command("get_note"), " shows a note's header.")
 
 
 def _unknown(kind: str, name: str, known: list[str]) -> str:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ..db.values import native
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.ids import layer_id
+from ..domain.messages import Command, Option
 from ..text.names import RECORD_PREFIX, Names, file_name, is_note, name_keys, plain, wanted_keys
 from .criteria import vault_path
 from .view import View
@@ -82,15 +83,16 @@ def _look_up(view: View, name: str, deleted: bool, exactly: bool) -> Found | Non
 
     [row] = view.ask("read/last_layer", id=id, number=number)
     if not row["layer"] and number is not None:
-        raise NotFoundError(f"{name} has no text at layer {number}; `backstory history {name}` lists its layers.")
+        raise NotFoundError(f"{name} has no text at layer {number}; ", Command("history", name), " lists its layers.")
     if not row["layer"]:
-        raise NotFoundError(f"{name} did not exist yet at that time; try a later --as-of.")
+        raise NotFoundError(f"{name} did not exist yet at that time; try a later ", Option("as_of"), ".")
     if number is not None:
         view.rewind(native(row["recorded_at"]))
     elif row["ended"] and not deleted:
         raise NotFoundError(
-            f"{name} was deleted on {native(row['ended']):%Y-%m-%d}; "
-            f"ask with an earlier --as-of, or for {name}@{row['layer']}."
+            f"{name} was deleted on {native(row['ended']):%Y-%m-%d}; ask with an earlier ",
+            Option("as_of"),
+            f", or for {name}@{row['layer']}.",
         )
     return Found(id, row["path"], row["layer"], deleted=bool(row["ended"]), pinned=number is not None)
 
@@ -129,5 +131,5 @@ def _unknown(view: View, name: str) -> NotFoundError:
 
     paths = {file_name(path): path for path in view.ask("read/paths")[0]["paths"]}
     nearest = [paths[key] for key in get_close_matches(file_name(name[:200]), paths)]
-    cure = f"did you mean {' or '.join(nearest)}?" if nearest else "`backstory search` finds notes by their words."
-    return NotFoundError(f"There is no note {name[:200]}; {cure}")
+    cure = f"did you mean {' or '.join(nearest)}?" if nearest else (Command("search"), " finds notes by their words.")
+    return NotFoundError(f"There is no note {name[:200]}; ", cure)

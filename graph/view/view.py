@@ -11,6 +11,7 @@ from ..db.vault_info import read_info
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.filters import Filters, Order, listed
 from ..domain.ids import note_of
+from ..domain.messages import Command, Message, Option, say
 from ..domain.times import EARLIEST
 from ..results import Ref
 from .criteria import criteria, period
@@ -26,7 +27,9 @@ class View:
     def __init__(self, connection: Connection, filters: Filters) -> None:
         vault = read_info(connection)
         if vault is None:
-            raise NotFoundError("The graph is empty; `backstory index` builds it, or restores it from the journal.")
+            raise NotFoundError(
+                "The graph is empty; ", Command("index"), " builds it, or restores it from the journal."
+            )
         self.connection = connection
         self.vault = vault
         self.filters = filters
@@ -36,9 +39,9 @@ class View:
         self.moment = self.now
         self.as_of: datetime | None = None
         if vault.unfinished or vault.bulk:
-            self.notice("Indexing is unfinished, so recent changes may be missing; `backstory index` finishes it.")
+            self.notice("Indexing is unfinished, so recent changes may be missing; ", Command("index"), " finishes it.")
         if (asked := filters.get("as_of")) is not None:
-            self.rewind(self.instant(asked, "--as-of"))
+            self.rewind(self.instant(asked, "as_of"))
 
     def rewind(self, moment: datetime) -> None:
         """Ask the rest of the question as of a moment, unless it is asked as of an earlier one already."""
@@ -55,9 +58,9 @@ class View:
         if self.vault.pruned_until and moment < self.vault.pruned_until:
             self.notice("Some layers of that time were pruned: their text and links are missing from this answer.")
 
-    def notice(self, message: str) -> None:
-        if message not in self.notices:
-            self.notices.append(message)
+    def notice(self, *message: Message) -> None:
+        if (said := say(message)) not in self.notices:
+            self.notices.append(said)
 
     def ask(self, query: str, /, **parameters: object) -> list[Row]:
         """Run a query with `$moment` set."""
@@ -70,7 +73,7 @@ class View:
         except UsageError as error:
             if moment := self._named_moment(str(when)):
                 return moment
-            raise UsageError(f"{error} No git commit, tag or layer has that name.") from error
+            raise UsageError(error.message, " No git commit, tag or layer has that name.") from error
         # A short commit id can pass for a date, for epoch seconds or for a number of days; and so can a tag, as 2025.1.
         if re.fullmatch(r"[0-9a-f]{7,}|\d+(\.\d+)+", str(when)) and (moment := self._named_moment(str(when))):
             return moment
@@ -126,7 +129,7 @@ class View:
 
     def cut_short(self, shown: int, total: int, what: str = "notes") -> None:
         if shown < total:
-            self.notice(f"Showing {shown:,} of {total:,} {what}; --all lifts the limit.")
+            self.notice(f"Showing {shown:,} of {total:,} {what}; ", Option("limit", None), " lifts the limit.")
 
     def _named_moment(self, name: str) -> datetime | None:
         if moment := self._recorded(name):
@@ -136,8 +139,11 @@ class View:
         commit = commit_named(self.vault.source, name)
         if commit and not (moment := self._recorded(commit)):
             raise NotFoundError(
-                f"Commit {commit[:10]} was never recorded. If it is new, run `backstory index`; "
-                "if it is on a side branch or was skipped by --history, give a time instead."
+                f"Commit {commit[:10]} was never recorded. If it is new, run ",
+                Command("index"),
+                "; if it is on a side branch or was skipped by ",
+                Option("history"),
+                ", give a time instead.",
             )
         return moment
 
@@ -162,11 +168,15 @@ class View:
                 self.notice(hint)
         elif self.filtered:
             self.notice("No note passes the filters; widen them, or try fewer.")
-            for hint in [] if all_time else field_values(self.ask, self.criteria):
-                self.notice(hint)
+            for values in [] if all_time else field_values(self.ask, self.criteria):
+                self.notice(values)
         elif self.as_of:
-            self.notice("The vault held no notes then; try a later --as-of.")
+            self.notice("The vault held no notes then; try a later ", Option("as_of"), ".")
         else:
             self.notice(
-                "The vault has no notes yet; `backstory write` makes one, and `backstory index` reads Markdown files."
+                "The vault has no notes yet; ",
+                Command("write"),
+                " makes one, and ",
+                Command("index"),
+                " reads Markdown files.",
             )

@@ -13,6 +13,7 @@ from msgspec import structs
 
 from ...graph.db.vault_info import require_known_format
 from ...graph.domain.errors import BackstoryError
+from ...graph.domain.messages import Command
 from ...graph.domain.times import EARLIEST
 from ...graph.system.folders import replacing
 from ...graph.text.names import is_note
@@ -47,7 +48,7 @@ def read_export(path: Path) -> tuple[Header, Iterator[Entry]]:
     records = _records(path)
     _, header = next(records, (0, None))
     if not isinstance(header, Header):
-        raise BadExportError(f"{path} is not a Backstory export; make one with `backstory export`.")
+        raise BadExportError(f"{path} is not a Backstory export; make one with ", Command("export"), ".")
     return header, _checked(path, header, records)
 
 

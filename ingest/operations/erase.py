@@ -9,6 +9,7 @@ from msgspec import structs
 
 from ...graph.domain.errors import RefusedError, UsageError
 from ...graph.domain.filters import Time
+from ...graph.domain.messages import Option
 from ...graph.text.digests import digest
 from ...graph.view.criteria import period
 from ..log.journal import Journal
@@ -21,11 +22,11 @@ from .session import open_session
 def prune(store: Store, before: Time, keep: int | None, *, dry_run: bool) -> Erased:
     """A layer goes if it ended before `before` and is not among its note's last `keep`. Today's layers always stay."""
     if before is None and keep is None:
-        raise UsageError("Say what to prune, with --before TIME, --keep N or both.")
+        raise UsageError("Say what to prune, with ", Option("before"), ", ", Option("keep"), " or both.")
     if keep is not None and keep < 1:
-        raise UsageError("--keep must be 1 or more.")
+        raise UsageError(Option("keep"), " must be 1 or more.")
     with open_session(store) as session:
-        cutoff = period(before, store.info.calendar, "--before").start if before is not None else None
+        cutoff = period(before, store.info.calendar, "before").start if before is not None else None
         chosen = _prunable(session.log(), cutoff, keep)
         paths = sorted(store.ledger.notes[note].path for note in {note for note, _ in chosen})
         if chosen and not dry_run:

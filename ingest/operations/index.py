@@ -9,6 +9,7 @@ from ...graph.db.values import fields_of
 from ...graph.domain.errors import NotFoundError, UsageError
 from ...graph.domain.filters import Time
 from ...graph.domain.ids import layer_id
+from ...graph.domain.messages import Command, Option, say
 from ...graph.embedding import NO_MODEL, load_model
 from ...graph.results import Problem
 from ...graph.view.criteria import period
@@ -40,7 +41,9 @@ def record(
         load_model(model, store.progress)  # a name that is wrong must not cost the vectors we have
     with open_session(store, model=model, join=join, ahead=True) as session:
         if history not in (None, "none") and store.info.head:
-            session.notices.append("--history DATE shortens only a first index, so every new commit was replayed.")
+            session.notices.append(
+                say(Option("history"), " shortens only a first index, so every new commit was replayed.")
+            )
         listing, listed_at = session.list_files(allow_empty=allow_empty)
         before = store.token
         session.adopt_settings(model=model, rebuild=rebuild)
@@ -79,28 +82,30 @@ def report(store: Store, changes: Counter[str], embedded: int, problems: list[Pr
 
 def require_folder(root: Path) -> None:
     if not root.is_dir():
-        raise NotFoundError(f"{root} is not a folder; if the vault has moved, run `backstory vault move OLD NEW`.")
+        raise NotFoundError(
+            f"{root} is not a folder; if the vault has moved, run ", Command("move", "NEW", vault="OLD"), "."
+        )
 
 
 def chosen_moment(store: Store, at: Time) -> datetime | None:
     """The start of the period given as `--at`."""
     if at is None:
         return None
-    moment = period(at, store.info.calendar, "--at").start
+    moment = period(at, store.info.calendar, "at").start
     if moment > datetime.now(UTC):
-        raise UsageError(f"--at {at} is in the future; recorded time cannot come back from there.")
+        raise UsageError(Option("at"), f" {at} is in the future; recorded time cannot come back from there.")
     return moment
 
 
 def _record_history(session: Session, history: Time) -> str | None:
     if history != "none":
         return session.record_commits(
-            period(history, session.store.info.calendar, "--history").start if history else None
+            period(history, session.store.info.calendar, "history").start if history else None
         )
     try:
         return head_of(session.root)
     except GitError:
-        return None  # `--history none` is the way past a git that is missing or unwilling
+        return None  # leaving history out is the way past a git that is missing or unwilling
 
 
 def _suggestion(store: Store, added: int) -> str | None:

@@ -8,6 +8,7 @@ from msgspec import DecodeError
 from zstandard import ZstdError
 
 from ...graph.domain.errors import NotFoundError, RefusedError
+from ...graph.domain.messages import Command, Option, say
 from ...graph.homes.home import Home, known_homes
 from ..log.journal import Journal, TornError
 from ..log.records import Change
@@ -17,7 +18,10 @@ from ..store.store import Store
 
 def list_vaults() -> Vaults:
     vaults = [describe(home) for home in known_homes()]
-    return Vaults(vaults=vaults, notices=[] if vaults else ["No vault is indexed yet; run `backstory index DIR`."])
+    return Vaults(
+        vaults=vaults,
+        notices=[] if vaults else [say("No vault is indexed yet; run ", Command("index", vault="DIR"), ".")],
+    )
 
 
 def describe(home: Home) -> KnownVault:
@@ -28,14 +32,14 @@ def describe(home: Home) -> KnownVault:
 def require_known(home: Home, named: Path) -> None:
     """What erases or moves a vault must be given its very folder, not one inside it."""
     if not home.id or home.source != named:
-        raise NotFoundError(f"{named} is not the folder of a known vault; `backstory vault list` shows them.")
+        raise NotFoundError(f"{named} is not the folder of a known vault; ", Command("known"), " shows them.")
 
 
 def move(store: Store, folder: Path) -> KnownVault:
     if not folder.is_dir():
         raise NotFoundError(f"{folder} is not a folder; move the notes there first.")
     if any(home.source == folder for home in known_homes()):
-        raise RefusedError(f"{folder} is a vault already; `backstory vault remove` it first, if its history can go.")
+        raise RefusedError(f"{folder} is a vault already; ", Command("remove"), " it first, if its history can go.")
     with store.locked():
         store.home = store.home.register(store.home.id, folder)
     return describe(store.home)
@@ -55,9 +59,11 @@ def refuse_lookalike(folder: Path) -> None:
             sample = paths[:: len(paths) // 200 + 1]
             if 2 * sum((folder / path).is_file() for path in sample) > len(sample) - 1:
                 raise RefusedError(
-                    f"This looks like the vault that was at {home.source}; "
-                    f"run `backstory vault move {home.source} {folder}` "
-                    "to keep its history, or `backstory index --new` to start another."
+                    f"This looks like the vault that was at {home.source}; run ",
+                    Command("move", str(folder), vault=home.label),
+                    " to keep its history, or pass ",
+                    Option("new", True),
+                    " to start another.",
                 )
 
 

@@ -11,6 +11,7 @@ from functools import partial
 from msgspec import json, structs
 
 from ...graph.domain.errors import RefusedError, UsageError
+from ...graph.domain.messages import Command, Option
 from ...graph.embedding import DEFAULT_MODEL
 from ...graph.server import DamagedStoreError
 from ..log.records import Change, Entry, Header, Moment, new_header
@@ -148,8 +149,9 @@ class Session:
         listing = list_folder(self.root, Selection((self._settings_on_disk() or Settings()).ignore))
         if not listing.files and not allow_empty and (known := len(self.store.ledger.live)) >= MANY_NOTES:
             raise RefusedError(
-                f"{self.root} has no notes, where it had {known:,}; if they really are deleted, not just unmounted, "
-                "run `backstory index --allow-empty`."
+                f"{self.root} has no notes, where it had {known:,}; if they are deleted, not just unmounted, run ",
+                Command("index", allow_empty=True),
+                ".",
             )
         return listing, listed_at
 
@@ -210,6 +212,6 @@ class Session:
 
 def too_early(at: datetime, last: datetime) -> UsageError:
     return UsageError(
-        f"--at {at.isoformat()} is not after the last recorded change, {last.isoformat()}; "
-        "recorded time only moves forward."
+        Option("at"),
+        f" {at.isoformat()} is not after the last recorded change, {last.isoformat()}; time only moves forward.",
     )

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ...graph.domain.errors import BackstoryError, NotFoundError, UsageError
+from ...graph.domain.messages import Option
 from ...graph.domain.progress import Progress
 from ...graph.embedding import DEFAULT_MODEL, NO_MODEL, load_model
 from ...graph.results import Ref
@@ -54,7 +55,11 @@ def _fields(view: View, notes: list[Ref], days: list[date], snapshot: bool) -> d
     if snapshot:
         if not whole or since:
             raise UsageError(
-                "A snapshot stands for all of a project or vault up to its day; use only --project and --until."
+                "A snapshot stands for all of a project or vault up to its day; use only ",
+                Option("project"),
+                " and ",
+                Option("until"),
+                ".",
             )
         fields["state_snapshot"] = True
     elif whole and (since or until) and not any(bound and bound["instant"] for bound in (since, until)):

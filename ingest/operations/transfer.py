@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...graph.db.vault_info import is_whole, read_info
 from ...graph.domain.errors import ConflictError, RefusedError
+from ...graph.domain.messages import Command, Option
 from ...graph.view.view import View
 from ..log.exports import BadExportError, read_export, write_export
 from ..log.records import Entry
@@ -28,9 +29,9 @@ def export_log(view: View, file: Path) -> Transferred:
             raise ConflictError("The graph was rebuilt during the export; run it again.")
 
     if info.unfinished:
-        raise RefusedError("Indexing is unfinished, so the export would be too; run `backstory index` first.")
+        raise RefusedError("Indexing is unfinished, so the export would be too; run ", Command("index"), " first.")
     if not is_whole(connection, info) and read_info(connection) == info:
-        raise RefusedError("The graph is damaged; `backstory index` restores it from the journal.")
+        raise RefusedError("The graph is damaged; ", Command("index"), " restores it from the journal.")
     layers = write_export(file, header_of(info), entries())
     return Transferred(file=str(file), notes=connection.read("vault/totals")[0]["notes"], layers=layers)
 
@@ -40,8 +41,11 @@ def import_log(store: Store, file: Path, *, embed: bool) -> Transferred:
     with open_session(store) as session:
         if store.info.started:
             raise RefusedError(
-                f"{store.home.source} has a history already; import into another --vault, "
-                "or erase this one's with `backstory vault remove`."
+                f"{store.home.source} has a history already; import into another ",
+                Option("vault"),
+                ", or erase this one's with ",
+                Command("remove"),
+                ".",
             )
         session.rewrite(entries, header)
         store.home = store.home.register(header.vault)

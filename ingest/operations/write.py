@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 from ...graph.domain.errors import ConflictError, NotFoundError, RefusedError, UsageError
 from ...graph.domain.filters import Time
 from ...graph.domain.ids import layer_id
+from ...graph.domain.messages import Command, Option
 from ...graph.domain.times import TICK
 from ...graph.embedding import NO_MODEL, load_model
 from ...graph.embedding.given import checked_vector
@@ -73,7 +74,7 @@ def write_note(store: Store, path: str, edit: Edit, options: Options) -> Written
         return text
 
     if edit.text is None and not (edit.set or edit.unset) and options.vector is None:
-        raise UsageError("There is nothing to write; give a text, --set or --unset.")
+        raise UsageError("There is nothing to write; give a text, ", Option("set"), " or ", Option("unset"), ".")
     return _write(store, path, revise, options)
 
 
@@ -86,13 +87,15 @@ def restore_note(store: Store, view: View, found: Found, options: Options) -> Wr
             raise ConflictError(f"{path} has moved to {now.path}; restore it by that name.")
         if not (held := session.tracker().held(path)) or held.id != note:
             raise ConflictError(
-                f"Another note has taken the place of {path}; read the old text with `get-note NOTE@N`."
+                f"Another note has taken the place of {path}; read the old text with ",
+                Command("get_note", "NOTE@N"),
+                ".",
             )
         return was.text or ""
 
     [was] = changes_of(store.connection, [found.layer_id])
     if was.text is None:
-        raise NotFoundError(f"That layer of {path} was pruned; `backstory history` shows which are left.")
+        raise NotFoundError(f"That layer of {path} was pruned; ", Command("history"), " shows which are left.")
     vector = was.vector if was.vector_model == view.vault.model else None
     return _write(store, path, revise, structs.replace(options, vector=vector))
 
@@ -141,7 +144,9 @@ def _write(
 
 def _conflict(path: str, actual: int, expected: int) -> ConflictError:
     if not actual:
-        return ConflictError(f"There is no note {path}; check the path, or pass --if-layer 0 to create it.")
+        return ConflictError(
+            f"There is no note {path}; check the path, or pass ", Option("if_layer", 0), " to create it."
+        )
     said = f"is at layer {actual}, not {expected}" if expected else f"exists already, and is at layer {actual}"
     return ConflictError(f"{path} {said}; read it again, then write.")
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from ...graph.domain.errors import BackstoryError
+from ...graph.domain.messages import Option
 from ...graph.system.git import commit_named, git_command, git_environment, run_git
 from ..notes import MAX_NOTE_BYTES, decode
 from .changeset import Changeset, Reader
@@ -50,7 +51,9 @@ def head_of(root: Path) -> str | None:
         return None
     if not shutil.which("git"):
         raise GitError(
-            "The vault is in a git repository, but git is not on the PATH; install it, or pass --history none."
+            "The vault is in a git repository, but git is not on the PATH; install it, or pass ",
+            Option("history", "none"),
+            ".",
         )
     done = run_git(root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
     if done.returncode > 1 and b"not a git repository" not in done.stderr:
@@ -143,7 +146,9 @@ class Repository:
         asks.write(f"{blob}\n".encode())
         asks.flush()
         if len(about := answers.readline().split()) != 3:
-            raise GitError("This clone lacks some old versions of its files; fetch them, or pass --history none.")
+            raise GitError(
+                "This clone lacks some old versions of its files; fetch them, or pass ", Option("history", "none"), "."
+            )
         size = int(about[2])
         data = answers.read(min(size, MAX_NOTE_BYTES + 1))
         rest = size + 1 - len(data)
@@ -172,4 +177,6 @@ def _plausible_times(commits: list[Commit], present: datetime) -> list[datetime]
 
 def _failure(stderr: bytes) -> GitError:
     said = stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
-    return GitError(f"git cannot read the vault's history ({said}); put that right, or pass --history none.")
+    return GitError(
+        f"git cannot read the vault's history ({said}); put that right, or pass ", Option("history", "none"), "."
+    )

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from ...graph.db.values import native
 from ...graph.db.vault_info import VaultInfo, is_whole, read_info
 from ...graph.domain.errors import RefusedError
+from ...graph.domain.messages import Command
 from ..log.records import Change, Header
 from .dump import entries_of, header_of
 from .store import Store
@@ -25,7 +26,9 @@ def refuse_other_database(store: Store, *, join: bool) -> None:
     if info and info.id != (header.vault if header else store.home.id) and not join:
         raise RefusedError(
             f"This database holds another vault, from {info.source}; set BACKSTORY_NEO4J_DATABASE to an empty one, "
-            "or run `backstory index --join` if this folder is a copy of that vault."
+            "or run ",
+            Command("index", join=True),
+            " if this folder is a copy of that vault.",
         )
 
 
@@ -54,8 +57,9 @@ def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> 
     elif info:
         if not sound and header:
             raise RefusedError(
-                f"The graph is damaged, and its latest journal is on the machine that indexed {info.source}; "
-                "run `backstory index` there."
+                f"The graph is damaged, and its latest journal is on the machine that indexed {info.source}; run ",
+                Command("index"),
+                " there.",
             )
         _copy_from_graph(store, info, sound, notices)
     else:

@@ -78,7 +78,7 @@ def test_reads_are_judged_by_their_plan_and_not_their_words(demo):
 def test_rows_are_capped_without_computing_the_rest(demo):
     endless = demo.graph.cypher("UNWIND range(1, 2000000000) AS n RETURN n", limit=2, timeout=5)
     assert (endless.rows, endless.truncated) == ([[1], [2]], True)
-    assert "--all" in endless.notices[0]
+    assert "`limit=None`" in endless.notices[0]
     assert not demo.graph.cypher("UNWIND [1, 2] AS n RETURN n", limit=2).truncated
     assert len(demo.graph.cypher("UNWIND range(1, 1500) AS n RETURN n", limit=None).rows) == 1500
 

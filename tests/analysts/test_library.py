@@ -158,5 +158,5 @@ def test_causes_that_came_and_went(notes):
 def test_a_query_by_meaning_says_when_there_are_no_vectors(notes):
     notes.index({"a.md": "text"})
     notes.cypher("DROP INDEX chunk_vectors IF EXISTS")  # an earlier test may have made it
-    with pytest.raises(BackstoryError, match="`backstory index` makes them"):
+    with pytest.raises(BackstoryError, match=r"`index\(\)` makes them"):
         notes.graph.cypher(named="similar-unlinked", params={"note": "a"})

@@ -148,7 +148,7 @@ def test_values_that_neo4j_cannot_hold_do_not_stop_a_run(notes):
 def test_an_emptied_folder_is_not_taken_at_its_word(notes):
     files = {f"{number}.md": str(number) for number in range(50)}
     notes.index(files)
-    with pytest.raises(RefusedError, match="--allow-empty"):
+    with pytest.raises(RefusedError, match="allow_empty=True"):
         notes.index(dict.fromkeys(files))
     assert notes.index(allow_empty=True).deleted == 50
     assert notes.graph.get_note("7.md@1").text == "7"

@@ -74,7 +74,7 @@ def test_a_newer_format_is_refused(lived_in):
 def test_a_moved_folder_is_offered_its_history(lived_in, tmp_path):
     moved = lived_in.folder.rename(tmp_path / "moved")
     lived_in.graph.home.last_scan.unlink()  # `write` and `import` leave none
-    with Vault(moved) as vault, pytest.raises(RefusedError, match="backstory vault move"):
+    with Vault(moved) as vault, pytest.raises(RefusedError, match=r"\)\.move\("):
         vault.index()
     lived_in.vault.move(moved)
     with Vault(moved) as vault:

@@ -132,7 +132,7 @@ def test_a_bad_filter_is_a_usage_error(demo, filters):
         ({"folder": "idea/x"}, "There is no folder 'idea/x/'. Nearest: projects/"),
         ({"where": "stauts=x"}, "No note has a field 'stauts'"),
         ({"where": "confidence>1"}, "The commonest values of confidence are '0.8'"),
-        ({"offset": 99}, "--offset 99 is past the last of "),
+        ({"offset": 99}, "`offset=99` is past the last of "),
     ],
 )
 def test_an_empty_list_says_why(demo, filters, said):
@@ -144,7 +144,7 @@ def test_where_is_understood_or_refused(text):
     try:
         test = parse_where(text, Calendar())
     except UsageError as error:
-        assert "--where" in str(error)
+        assert "`where`" in str(error)
     else:
         assert test["key"] != "attr_"
         assert test["op"] in ("", "=", "!=", "<", "<=", ">", ">=", "~")

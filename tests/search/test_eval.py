@@ -48,7 +48,7 @@ def test_scores_match_values_worked_out_on_paper(notes):
 
 
 def test_a_bad_filter_names_its_case(demo):
-    with pytest.raises(UsageError, match="case 1: --since"):
+    with pytest.raises(UsageError, match="case 1: `since`"):
         demo.graph.eval([{"query": "queue", "expected_paths": ["a.md"], "since": "yesterdy"}])
 
 

@@ -130,7 +130,9 @@ def test_a_query_that_is_a_notes_number_puts_it_first(notes):
         assert "0015-dns.md" not in found(notes, query, tag="new")
     assert notes.graph.why("ADR-15").matched_by == "name"
     assert notes.graph.why("COVID-15").matched_by == "search"
-    assert notes.graph.search("adr", limit=1, mode="keyword").notices == ["Showing the best 1; --all lifts the limit."]
+    assert notes.graph.search("adr", limit=1, mode="keyword").notices == [
+        "Showing the best 1; `limit=None` lifts the limit."
+    ]
     assert notes.graph.search("adr", limit=2, mode="keyword").notices == []
 
 
@@ -179,7 +181,7 @@ def test_the_past_is_searched_as_it_stood(notes):
         assert seen("use kafka", mode=mode, all_time=True, where="status = draft") == [(1, "We use Redis.")]
         assert seen('"use kafka"', mode=mode, all_time=True, as_of="2025-02") == []
     assert [layer for layer, _ in seen("draft", all_time=True)] == [1]
-    assert "--all-time" in notes.graph.search("redis", mode="keyword").notices[0]
+    assert "`all_time=True`" in notes.graph.search("redis", mode="keyword").notices[0]
 
 
 def test_a_named_date_lifts_the_notes_of_that_time(notes):
