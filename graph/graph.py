@@ -1,9 +1,10 @@
 """`GraphReader`: every question. It only reads, and needs no folder."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from .db.connection import Connection
+from .db.vault_info import VaultInfo, read_info
 from .domain.errors import RefusedError, UsageError
 from .domain.filters import Filters, Order, Time
 from .domain.progress import Progress, silent
@@ -33,6 +34,7 @@ from .results import (
 )
 from .search import Level, Mode, SearchOrder, search
 from .view.criteria import require_choice
+from .view.readiness import require_ready, wait_for_build
 from .view.view import View
 
 if TYPE_CHECKING:
@@ -40,6 +42,8 @@ if TYPE_CHECKING:
     from .analyst.query import Table
     from .evals import Evaluation
     from .evals.cases import Source
+
+T = TypeVar("T")
 
 
 class GraphReader:
@@ -59,16 +63,29 @@ class GraphReader:
         self.connection.close()
 
     def view(self, **filters: Unpack[Filters]) -> View:
-        """The view that every question starts from."""
-        if self.home and self.connection.local:
-            self.home.require_indexed()
-        view = View(self.connection, filters)
-        if not self.connection.local and self.home and self.home.id not in (None, view.vault.id):
+        """What every question starts from. It is never of a half-built graph."""
+        vault = require_ready(self._await_graph())
+        if not self.connection.local and self.home and self.home.id not in (None, vault.id):
             raise RefusedError(
-                f"This database holds the vault from {view.vault.source}, not {self.home.label}; "
-                "check BACKSTORY_NEO4J_URI."
+                f"This database holds the vault from {vault.source}, not {self.home.label}; check BACKSTORY_NEO4J_URI."
             )
-        return view
+        return View(self.connection, vault, filters)
+
+    def answer(self, question: Callable[[View], T], **filters: Unpack[Filters]) -> T:
+        """Ask `question` of a view, and again if the graph was wiped for a rebuild in the meantime."""
+        while True:
+            view = self.view(**filters)
+            try:
+                answer = question(view)
+            except Exception:  # a graph that vanishes under a question can make it fail in any way
+                if view.is_intact():
+                    raise
+            else:
+                if view.is_intact():
+                    return answer
+
+    def _await_graph(self) -> VaultInfo | None:
+        return wait_for_build(self.connection, read_info(self.connection))
 
     # Finding
 
@@ -86,22 +103,24 @@ class GraphReader:
         **filters: Unpack[Filters],
     ) -> Search:
         """Find notes by meaning and by keyword, or by the caller's own `vector`."""
-        view = self.view(**filters)
-        return search(
-            view,
-            query,
-            mode=mode,
-            level=level,
-            order=order,
-            limit=_count(limit),
-            all_time=all_time,
-            rerank=rerank,
-            vector=vector,
+        return self.answer(
+            lambda view: search(
+                view,
+                query,
+                mode=mode,
+                level=level,
+                order=order,
+                limit=_count(limit),
+                all_time=all_time,
+                rerank=rerank,
+                vector=vector,
+            ),
+            **filters,
         )
 
     def get_note(self, note: str, *, as_of: Time = None) -> FullNote:
         """A note's text, header and links."""
-        return notes.get_note(self.view(as_of=as_of), note)
+        return self.answer(lambda view: notes.get_note(view, note), as_of=as_of)
 
     def list_notes(
         self, *, order: Order = "date", limit: int | None = 20, offset: int = 0, **filters: Unpack[Filters]
@@ -110,32 +129,32 @@ class GraphReader:
         require_choice("order", order, Order)
         if not 0 <= offset < 2**31:
             raise UsageError("The offset must be 0 or more, and under two billion.")
-        return notes.list_notes(self.view(**filters), order, _count(limit), offset)
+        return self.answer(lambda view: notes.list_notes(view, order, _count(limit), offset), **filters)
 
     def list_entities(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """The entities of the notes that pass the filters, the largest first."""
-        return notes.list_groups(self.view(**filters), "entity", _count(limit))
+        return self.answer(lambda view: notes.list_groups(view, "entity", _count(limit)), **filters)
 
     def list_episodes(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their episodes."""
-        return notes.list_groups(self.view(**filters), "episode", _count(limit))
+        return self.answer(lambda view: notes.list_groups(view, "episode", _count(limit)), **filters)
 
     def list_chains(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their causal chains."""
-        return notes.list_groups(self.view(**filters), "chain", _count(limit))
+        return self.answer(lambda view: notes.list_groups(view, "chain", _count(limit)), **filters)
 
     def list_projects(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their projects."""
-        return notes.list_groups(self.view(**filters), "project", _count(limit))
+        return self.answer(lambda view: notes.list_groups(view, "project", _count(limit)), **filters)
 
     def list_tags(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their tags."""
-        return notes.list_groups(self.view(**filters), "tag", _count(limit))
+        return self.answer(lambda view: notes.list_groups(view, "tag", _count(limit)), **filters)
 
     def timeline(self, *, by: By = "month", limit: int | None = None, **filters: Unpack[Filters]) -> Timeline:
         """The notes that pass the filters, oldest first, in periods."""
         require_choice("period", by, By)
-        return notes.timeline(self.view(**filters), by, _count(limit))
+        return self.answer(lambda view: notes.timeline(view, by, _count(limit)), **filters)
 
     # Cause
 
@@ -150,8 +169,12 @@ class GraphReader:
         as_of: Time = None,
     ) -> Walk:
         """What led to a note. With `then`, the causes as they read when it last gained one."""
-        view = self.view(as_of=as_of)
-        return causes.walk(view, "why", note, depth=_count(depth), links=links, limit=_count(limit), then=then)
+        return self.answer(
+            lambda view: causes.walk(
+                view, "why", note, depth=_count(depth), links=links, limit=_count(limit), then=then
+            ),
+            as_of=as_of,
+        )
 
     def after(
         self,
@@ -163,19 +186,22 @@ class GraphReader:
         as_of: Time = None,
     ) -> Walk:
         """What followed from a note."""
-        return causes.walk(self.view(as_of=as_of), "after", note, depth=_count(depth), links=links, limit=_count(limit))
+        return self.answer(
+            lambda view: causes.walk(view, "after", note, depth=_count(depth), links=links, limit=_count(limit)),
+            as_of=as_of,
+        )
 
     def path(self, start: str, end: str, *, links: bool = False, as_of: Time = None) -> Route:
         """The shortest causal route between two notes, whichever way it runs, cause first."""
-        return causes.path(self.view(as_of=as_of), start, end, links=links)
+        return self.answer(lambda view: causes.path(view, start, end, links=links), as_of=as_of)
 
     def chain(self, chain: str, *, as_of: Time = None) -> Route:
         """A causal chain's notes, in causal order."""
-        return causes.chain(self.view(chain=chain, as_of=as_of))
+        return self.answer(lambda view: causes.chain(view), chain=chain, as_of=as_of)
 
     def stale(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> Stale:
         """Notes with a cause that was rewritten, superseded or deleted since they were written."""
-        return stale.stale(self.view(**filters), _count(limit))
+        return self.answer(lambda view: stale.stale(view, _count(limit)), **filters)
 
     # Change
 
@@ -189,11 +215,11 @@ class GraphReader:
         as_of: Time = None,
     ) -> History:
         """A note's layers, newest first. With `field`, only those where that value changed."""
-        return change.history(self.view(as_of=as_of), note, field, _count(limit), embeddings)
+        return self.answer(lambda view: change.history(view, note, field, _count(limit), embeddings), as_of=as_of)
 
     def diff(self, note: str, from_: Time | int = None, to: Time | int = None, *, as_of: Time = None) -> Diff:
         """How a note differs between two layers or moments; by default, its last change."""
-        return change.diff(self.view(as_of=as_of), note, from_, to)
+        return self.answer(lambda view: change.diff(view, note, from_, to), as_of=as_of)
 
     @overload
     def changes(
@@ -222,14 +248,14 @@ class GraphReader:
     ) -> Changes | FieldChanges:
         """What the vault learned and unlearned in a time. With `field`, each change of that value."""
         if field:
-            return change.field_changes(self.view(**filters), field, from_, to, _count(limit))
-        return change.changes(self.view(**filters), from_, to, _count(limit))
+            return self.answer(lambda view: change.field_changes(view, field, from_, to, _count(limit)), **filters)
+        return self.answer(lambda view: change.changes(view, from_, to, _count(limit)), **filters)
 
     # State
 
     def state(self, *, limit: int | None = state.STATE_LIMIT, **filters: Unpack[Filters]) -> State:
         """The latest snapshots, and the notes that they do not cover."""
-        return state.state(self.view(**filters), _count(limit))
+        return self.answer(lambda view: state.state(view, _count(limit)), **filters)
 
     def context(
         self,
@@ -240,7 +266,7 @@ class GraphReader:
         **filters: Unpack[Filters],
     ) -> Context:
         """A cited briefing on a query, or on the present state, within `budget` tokens."""
-        return context(self.view(**filters), query, budget, count_tokens)
+        return self.answer(lambda view: context(view, query, budget, count_tokens), **filters)
 
     # Your own questions
 
@@ -257,19 +283,19 @@ class GraphReader:
         """Run read-only Cypher, or a query from the library. `embed` sets parameters to the embeddings of phrases."""
         from .analyst.query import cypher
 
-        return cypher(self.view(), query, named, params or {}, embed or {}, _count(limit), timeout)
+        return self.answer(lambda view: cypher(view, query, named, params or {}, embed or {}, _count(limit), timeout))
 
     def browser(self, note: str | None = None) -> "Browser":
         """The address of Neo4j Browser, at a note if one is given, and the login. This opens nothing."""
         from .analyst.browser import browser
 
-        return browser(self.view(), note)
+        return self.answer(lambda view: browser(view, note))
 
     # Health
 
     def check(self) -> Check:
         """What is wrong in the notes as last indexed."""
-        return health.check(self.view())
+        return self.answer(lambda view: health.check(view))
 
     def eval(
         self,
@@ -285,9 +311,11 @@ class GraphReader:
     ) -> "Evaluation":
         """Score the answers to an eval set: a file, or its cases as dictionaries."""
         from .evals import evaluate
+        from .evals.cases import read_cases
 
+        read = read_cases(cases)
         options = {"mode": mode, "level": level, "all_time": all_time, "rerank": rerank}
-        return evaluate(self.view, cases, k, options, filters, progress)
+        return self.answer(lambda _: evaluate(self.view, read, k, options, filters, progress))
 
     def status(self) -> Status:
         """The vault's size and its server. This starts no server."""

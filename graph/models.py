@@ -22,6 +22,8 @@ from neomodel import (
 from neomodel.contrib.sync_.semi_structured import SemiStructuredNode
 from neomodel.properties import Property, validator
 
+from .domain.edges import EDGE_TYPES
+
 Instant = DateTimeNeo4jFormatProperty
 
 
@@ -44,6 +46,16 @@ class Span(StructuredRel):
     valid_to = Instant(help_text="in the year 9999 while it holds")
 
 
+def _edges_from(label: str) -> Any:
+    """A base class with a relationship for each edge type that leaves `label`."""
+    relationships = {
+        edge.attribute: RelationshipTo(edge.target, edge.name, model=Span if edge.ends else None)
+        for edge in EDGE_TYPES
+        if edge.source == label
+    }
+    return type(f"{label}Edges", (), relationships)
+
+
 class Described(SemiStructuredNode):
     """What a note says of itself. Each header field is also a property `attr_KEY`."""
 
@@ -61,40 +73,27 @@ class Described(SemiStructuredNode):
     range_end = Day(help_text="its last day")
 
 
-class AnyNote(Described):
+class AnyNote(Described, _edges_from("AnyNote")):  # type: ignore[misc]
     """A note, deleted or not: for lookups and questions about the past."""
 
     uid = StringProperty(db_property="id", unique_index=True, help_text="kept through renames")
     names = ArrayProperty(StringProperty(), help_text="internal: the keys it can be looked up by")
-    layers = RelationshipTo("Layer", "HAS_LAYER")
 
 
-class Note(AnyNote):
+class Note(AnyNote, _edges_from("Note")):  # type: ignore[misc]
     """A note that exists today, with today's properties."""
 
     uid = StringProperty(db_property="id", unique_index=True)
     path = StringProperty(index=True)
     problems = JSONProperty(help_text="internal: what `check` says of it")
-    current = RelationshipTo("Layer", "CURRENT")
-    follows = RelationshipTo("Note", "FOLLOWS", model=Span)
     followed_by = RelationshipFrom("Note", "FOLLOWS", model=Span)
-    supersedes = RelationshipTo("Note", "SUPERSEDES", model=Span)
-    summarizes = RelationshipTo("Note", "SUMMARIZES", model=Span)
-    links_to = RelationshipTo("Note", "LINKS_TO", model=Span)
-    awaits = RelationshipTo("Missing", "AWAITS", model=Span)
-    entities = RelationshipTo("Entity", "MENTIONS", model=Span)
-    episodes = RelationshipTo("Episode", "IN_EPISODE", model=Span)
-    chains = RelationshipTo("Chain", "IN_CHAIN", model=Span)
-    projects = RelationshipTo("Project", "IN_PROJECT", model=Span)
-    tags = RelationshipTo("Tag", "HAS_TAG", model=Span)
-    chunks = RelationshipTo("Chunk", "HAS_CHUNK", model=Span)
 
 
 class DeletedNote(AnyNote):
     """A note whose file is gone, with the properties it had last."""
 
 
-class Layer(Described):
+class Layer(Described, _edges_from("Layer")):  # type: ignore[misc]
     """One version of a note, current while `valid_from <= t < valid_to`. A deletion is a layer of zero length."""
 
     uid = StringProperty(db_property="id", unique_index=True, help_text="the note's id, a hyphen and the number")
@@ -124,7 +123,6 @@ class Layer(Described):
     groups = ArrayProperty(StringProperty(), help_text="internal: the group keys that filters test")
     digest = StringProperty(help_text="internal: equal for equal texts")
     words = StringProperty(help_text="internal: what the keyword index reads")
-    replaces = RelationshipTo("Layer", "REPLACES")
 
 
 class Chunk(StructuredNode):
@@ -197,7 +195,9 @@ class Vault(SemiStructuredNode):
 
     key = IntegerProperty(unique_index=True, help_text="always 1")
     uid = StringProperty(db_property="id")
-    format_version = IntegerProperty()
+    format_version = IntegerProperty(help_text="of the journal and exports")
+    derivation_version = IntegerProperty(help_text="of this graph")
+    building = BooleanProperty(help_text="true while the graph is being derived, and is not whole")
     settings = JSONProperty(help_text="backstory.toml, as last read")
     model = StringProperty()
     dimensions = IntegerProperty(help_text="of the vectors")
@@ -207,7 +207,7 @@ class Vault(SemiStructuredNode):
 
 
 class LedgerPage(StructuredNode):
-    """Internal: what the indexer remembers of a page of notes, so that it need not read them again."""
+    """Internal: a page of the ledger, which is what replay remembers of each note."""
 
     page = IntegerProperty(unique_index=True)
 

@@ -44,7 +44,7 @@ class Vault:
     @property
     def graph(self) -> Graph:
         """Asks questions of this vault."""
-        return Graph(self._store.connection, self._store.home)
+        return Graph(self._store.connection, self._store.home, self._store.progress)
 
     def __enter__(self) -> Self:
         return self
@@ -151,7 +151,7 @@ class Vault:
 
     def export(self, file: PathLike) -> Transferred:
         """Write the whole log as JSON Lines."""
-        return transfer.export_log(self.graph.view(), Path(file))
+        return transfer.export_log(self._store, Path(file))
 
     def import_(self, file: PathLike, *, embed: bool = True) -> Transferred:
         """Give a vault with no history that of an export. No file in the vault is written."""
@@ -189,5 +189,5 @@ class Vault:
         return registry.list_vaults()
 
     def _refuse_lookalike(self) -> None:
-        if not (self._store.home.id or self._new):
+        if not (self._store.home.registered or self._new):
             registry.refuse_lookalike(self.folder)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -44,8 +45,18 @@ def start_server(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def scratch_server(start_server):
-    return start_server()
+def shared_server(tmp_path_factory):
+    """The local server that `notes` vaults take turns on, since starting one for each test would take seconds."""
+    server = LocalServer(tmp_path_factory.mktemp("neo4j"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def team_server(request, start_server):
+    if request.config.getoption("--neo4j") == "container":
+        return start_server()
+    return request.getfixturevalue("shared_server").start()
 
 
 @pytest.fixture(autouse=True)
@@ -56,35 +67,50 @@ def home(tmp_path_factory, monkeypatch):
     yield folder
     monkeypatch.setenv("BACKSTORY_HOME", str(folder))
     for known in known_homes():
-        known.server.stop()
+        if not known.server.folder.is_symlink():
+            known.server.stop()
+
+
+def empty(address):
+    with closing(Connection(address)) as connection:
+        connection.execute("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
 
 
 @pytest.fixture
-def fresh(scratch_server, tmp_path_factory, monkeypatch):
-    """Makes an empty vault on the shared server, emptying it first. For tests that need several in turn."""
-    use_server(monkeypatch, scratch_server)
-    connection = Connection(scratch_server)
+def fresh(shared_server, tmp_path_factory):
+    """Makes an empty vault whose local server is the shared one, emptied. For tests that need several in turn."""
     made = []
 
-    def make(like: Notes | None = None) -> Notes:
+    def make(like: Notes | None = None, folder: Path | None = None) -> Notes:
         if made:
             made.pop().vault.close()
-        connection.execute("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS")
-        made.append(Notes(tmp_path_factory.mktemp("notes")))
+        empty(shared_server.start())
+        made.append(notes := Notes(folder or tmp_path_factory.mktemp("notes")))
+        notes.graph.home.make()
+        notes.graph.home.server.folder.symlink_to(shared_server.folder)
         if like:
-            shutil.copytree(like.folder, made[0].folder, dirs_exist_ok=True)
-        return made[0]
+            shutil.copytree(like.folder, notes.folder, dirs_exist_ok=True)
+        return notes
 
     yield make
     for notes in made:
         notes.vault.close()
-    connection.close()
 
 
 @pytest.fixture
 def notes(fresh):
-    """An empty vault on the shared server."""
+    """An empty vault on the shared local server. Do not stop or erase that."""
     return fresh()
+
+
+@pytest.fixture
+def team(team_server, tmp_path_factory, monkeypatch):
+    """An empty vault on an outside server, which the environment names."""
+    empty(team_server)
+    use_server(monkeypatch, team_server)
+    notes = Notes(tmp_path_factory.mktemp("notes"))
+    yield notes
+    notes.vault.close()
 
 
 @pytest.fixture

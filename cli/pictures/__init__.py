@@ -13,10 +13,9 @@ def draw(graph: Graph, answer: Walk | Route | Timeline, format: str, as_of: str 
 
         # `why --then` chooses a moment of its own.
         moment = answer.as_of if isinstance(answer, Walk | Route) else as_of
-        view = graph.view(as_of=moment)
         if isinstance(answer, Timeline):
-            return timeline_page(view, answer).html()
-        return graph_page(view, answer, _in_causal_order(answer)).html()
+            return graph.answer(lambda view: timeline_page(view, answer), as_of=moment).html()
+        return graph.answer(lambda view: graph_page(view, answer, _in_causal_order(answer)), as_of=moment).html()
     if isinstance(answer, Timeline):
         raise UsageError("A timeline can only be drawn with --format html.")
     write = {"mermaid": diagrams.mermaid, "dot": diagrams.dot}[format]

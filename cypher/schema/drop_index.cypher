@@ -1,3 +1,3 @@
-// Drops one of the search indexes.
+// Drops an index.
 // $name: the index
 DROP INDEX $name IF EXISTS

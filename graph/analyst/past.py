@@ -4,7 +4,8 @@ from datetime import date, datetime
 from typing import Literal
 
 from ..db.values import natives
-from ..domain.edges import ever
+from ..domain.edges import with_past
+from ..domain.ids import layer_id
 from ..results import Result
 from ..view.view import View
 
@@ -38,13 +39,22 @@ class PastLink(Span, frozen=True, kw_only=True):
 
 def past_layers(view: View, ids: list[str], *, newest: int, characters: int) -> list[PastLayer]:
     """Each note's layers, oldest first. Only its `newest` come with text, and with no more than `characters`."""
-    rows = view.ask("pictures/layers", ids=ids, newest=newest, characters=characters)
-    return [PastLayer(**natives(row)) for row in rows]
+    rows = view.ask("pictures/layers", ids=ids)
+    latest = {row["note"]: row["number"] for row in rows}
+    layers = {layer_id(row["note"], row["number"]): row for row in rows}
+    wanted = (id for id, row in layers.items() if row["number"] > latest[row["note"]] - newest)
+    texts = view.texts(wanted, characters=characters + 1)
+    return [
+        PastLayer(
+            **natives(row), text=texts[id].whole[:characters], whole=id in texts and len(texts[id].whole) <= characters
+        )
+        for id, row in layers.items()
+    ]
 
 
 def past_links(view: View, ids: list[str], types: list[str]) -> list[PastLink]:
     """The links of these types among the notes, and every link that supersedes one of them."""
-    return [PastLink(**natives(row)) for row in view.ask("pictures/links", ids=ids, types=ever(*types))]
+    return [PastLink(**natives(row)) for row in view.ask("pictures/links", ids=ids, types=with_past(*types))]
 
 
 def former_neighbours(view: View, ids: list[str], *, causes: bool, limit: int) -> list[str]:

@@ -20,11 +20,6 @@ def natives(row: Row) -> Row:
     return {key: native(value) for key, value in row.items()}
 
 
-def text_of(layer: Row) -> str:
-    """A layer's whole text, from its `header` and `body`. A deletion or a stub has none."""
-    return (layer.get("header") or "") + (layer.get("body") or "")
-
-
 def fields_of(stored: str | None) -> dict[str, Any]:
     """A layer's `fields` or `frontmatter`."""
     return json.decode(stored or "{}", type=dict[str, Any])

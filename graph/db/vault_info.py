@@ -5,8 +5,8 @@ from datetime import datetime
 import msgspec
 from msgspec import Struct
 
-from ..domain.errors import RefusedError
-from ..domain.versions import FORMAT_VERSION
+from ..domain.edges import stored_types
+from ..domain.versions import DERIVATION_VERSION, FORMAT_VERSION, require_known_derivation, require_known_format
 from ..results import Problem
 from ..text.periods import Calendar
 from .connection import Connection
@@ -18,6 +18,7 @@ class VaultInfo(Struct, kw_only=True):
 
     id: str
     format_version: int = FORMAT_VERSION
+    derivation_version: int = 1
     settings: str = "{}"
     model: str
     dimensions: int | None = None
@@ -33,8 +34,13 @@ class VaultInfo(Struct, kw_only=True):
     pending: int | None = None
     """How many chunks had no vector when this was read. It is counted, not stored."""
     unfinished: bool = False
-    bulk: bool = False
-    """Whether the keyword indexes are put off until a large first load is in."""
+    """Whether the journal has more. The graph is still whole up to `moment`."""
+    building: bool = False
+    """Whether the graph is being derived from the start, and must not be asked."""
+    build: int = 0
+    """Changes whenever the graph is wiped."""
+    indexes: tuple[str, ...] = ()
+    """The indexes that this derivation made, for the next to drop."""
     midway: bool = False
     """Whether a moment after `moment` is partly stored."""
     journal: str = ""
@@ -46,6 +52,15 @@ class VaultInfo(Struct, kw_only=True):
     """How many nodes and edges the writer left, to notice damage."""
 
     @property
+    def outdated(self) -> bool:
+        return self.derivation_version < DERIVATION_VERSION
+
+    @property
+    def ready(self) -> bool:
+        """Whether it can answer questions."""
+        return not (self.building or self.outdated)
+
+    @property
     def unreadable_files(self) -> list[Problem]:
         return msgspec.json.decode(self.unreadable, type=list[Problem])
 
@@ -54,16 +69,9 @@ class VaultInfo(Struct, kw_only=True):
         return msgspec.json.decode(self.settings, type=Calendar)
 
 
-def require_known_format(version: int, what: str) -> None:
-    if version > FORMAT_VERSION:
-        raise RefusedError(
-            f"{what} is in format {version}, and this Backstory reads up to {FORMAT_VERSION}; upgrade Backstory."
-        )
-
-
 def is_whole(connection: Connection, info: VaultInfo) -> bool:
     """Whether the graph has as many nodes and edges as its writer left."""
-    [counted] = connection.read("vault/census")
+    [counted] = connection.read("vault/census", types=stored_types())
     return (counted["nodes"], counted["edges"]) == info.census
 
 
@@ -73,6 +81,7 @@ def read_info(connection: Connection) -> VaultInfo | None:
     if not rows:
         return None
     require_known_format(rows[0]["vault"].get("format_version", 0), "This graph")
+    require_known_derivation(rows[0]["vault"].get("derivation_version", 0))
     try:
         return msgspec.convert(natives(rows[0]["vault"]), VaultInfo)
     except msgspec.ValidationError:

@@ -20,7 +20,7 @@ from ..text.slugs import slug
 from ..view.criteria import vault_path
 from ..view.view import View
 from . import metrics
-from .cases import Case, Source, read_cases
+from .cases import Case
 
 WALKS = ("why", "after")
 
@@ -58,12 +58,16 @@ def metric_names(k: int) -> list[str]:
 
 
 def evaluate(
-    view_of: Callable[..., View], source: Source, k: int, options: dict[str, Any], filters: Filters, progress: Progress
+    view_of: Callable[..., View],
+    cases: list[Case],
+    k: int,
+    options: dict[str, Any],
+    filters: Filters,
+    progress: Progress,
 ) -> Evaluation:
     """`options` are those of `search`. They and `filters` apply where a case does not give its own."""
     if k < 1:
         raise UsageError(Option("k"), " must be 1 or more.")
-    cases = read_cases(source)
     view = view_of()
     samples: dict[str, list[float]] = {name: [] for name in metric_names(k)}
     misses = []

@@ -5,9 +5,11 @@ from itertools import islice
 
 from ..db.connection import Connection
 from ..results import Diff, History, Ref, Result
+from ..text.digests import digest
 from .home import Home
 
 MOST = 200
+LARGEST = 10_000_000
 
 
 def changed_files(connection: Connection, home: Home | None, result: object) -> list[str]:
@@ -23,10 +25,10 @@ def changed_files(connection: Connection, home: Home | None, result: object) -> 
     if not touched:
         return []
     changed = []
-    for row in connection.read("read/current_texts", paths=list(touched)):
+    for row in connection.read("read/current_digests", paths=list(touched)):
         file = touched[row["path"]]
-        comparable = file.is_file() and file.stat().st_size <= 8 * len(row["text"]) + 3
-        if not comparable or file.read_text(encoding="utf-8-sig", errors="replace") != row["text"]:
+        comparable = file.is_file() and file.stat().st_size <= LARGEST
+        if not comparable or digest(file.read_text(encoding="utf-8-sig", errors="replace")) != row["digest"]:
             changed.append(row["path"])
     return changed
 

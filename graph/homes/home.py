@@ -19,7 +19,7 @@ class _Registration(Struct):
 
 
 class Home(Struct, frozen=True):
-    """The `folder` of Backstory's files for the notes in `source`. `id` is None until the vault is first indexed."""
+    """The `folder` of Backstory's files for the notes in `source`. `id` is None until its graph is first built."""
 
     folder: Path
     source: Path
@@ -47,8 +47,16 @@ class Home(Struct, frozen=True):
     def server(self) -> LocalServer:
         return LocalServer(self.folder / "neo4j")
 
+    @property
+    def registered(self) -> bool:
+        return (self.folder / "vault.json").exists()
+
+    def reloaded(self) -> "Home":
+        """As another process may have left it."""
+        return _registered_home(self.folder) if self.registered else self
+
     def require_indexed(self) -> None:
-        if not (self.folder / "vault.json").exists():
+        if not self.registered:
             raise NotFoundError(f"{self.label} is not indexed; run ", Command("index", vault=self.label), ".")
 
     def make(self) -> None:
@@ -64,12 +72,12 @@ class Home(Struct, frozen=True):
 
 
 def known_homes() -> list[Home]:
-    files = {path.parent: path.read_bytes() for path in sorted((data_folder() / "vaults").glob("*/vault.json"))}
-    return [
-        Home(folder, Path(os.fsdecode(entry.source)), entry.id)
-        for folder, data in files.items()
-        for entry in [json.decode(data, type=_Registration)]
-    ]
+    return [_registered_home(path.parent) for path in sorted((data_folder() / "vaults").glob("*/vault.json"))]
+
+
+def _registered_home(folder: Path) -> Home:
+    entry = json.decode((folder / "vault.json").read_bytes(), type=_Registration)
+    return Home(folder, Path(os.fsdecode(entry.source)), entry.id)
 
 
 def home_around(folder: Path) -> Home | None:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import structs
 
 from ..db.values import native
-from ..domain.edges import ever
+from ..domain.edges import meaning, with_past
 from ..domain.errors import NotFoundError
 from ..domain.messages import Command, Option
 from ..domain.times import TICK
@@ -50,7 +50,7 @@ def walk(
 
     plain_links = []
     if not notes and not links:
-        [near] = view.ask("read/links", id=start, types=ever("LINKS_TO"))
+        [near] = view.ask("read/links", id=start, types=with_past(*meaning("link")))
         plain_links = view.refs(Ref, (id for id, _ in near["links" if direction == "why" else "backlinks"][:limit]))
     if not notes and not missing:
         _explain_dead_end(view, found[0].path, direction, linked=bool(plain_links))
@@ -133,7 +133,7 @@ def _explain_dead_end(view: View, path: str, direction: Direction, *, linked: bo
 def _edges(view: View, notes: Sequence[Ref], links: bool) -> list[Edge]:
     """One edge a pair: a plain link beside a causal one adds nothing."""
     paths = {note.id: note.path for note in notes}
-    [row] = view.ask("walk/edges", ids=list(paths), types=_types(links))
+    [row] = view.ask("walk/edges", ids=list(paths), types=_types(links), causal=_types(links=False))
     pairs = sorted((paths[effect], paths[cause], causal) for effect, cause, causal in row["edges"])
     return [Edge(from_=effect, to=cause, type="FOLLOWS" if causal else "LINKS_TO") for effect, cause, causal in pairs]
 
@@ -145,4 +145,4 @@ def _with_changes(view: View, steps: list[Step], present: datetime) -> list[Step
 
 
 def _types(links: bool) -> list[str]:
-    return ever("FOLLOWS", "LINKS_TO") if links else ever("FOLLOWS")
+    return with_past(*(meaning("cause", "link") if links else meaning("cause")))

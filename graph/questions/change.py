@@ -6,7 +6,7 @@ from datetime import date, datetime
 from msgspec import structs
 
 from ..db.connection import Row
-from ..db.values import fields_of, native, natives, text_of
+from ..db.values import fields_of, native, natives
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.filters import Time
 from ..domain.ids import layer_id
@@ -51,7 +51,7 @@ def diff(view: View, name: str, start: Time | int, end: Time | int) -> Diff:
     last = _number(view, rows, end, "to") if end is not None else len(rows)
     first = _number(view, rows, start, "from_") if start is not None else max(last - 1, 0)
     ids = [layer_id(found.id, first), layer_id(found.id, last)]
-    layers = view.layers(ids, "path", "header", "body", "fields", "pruned")
+    layers = view.layers(ids, "path", "fields", "pruned")
     old, new = (layers.get(id, {}) for id in ids)
     if old.get("pruned") or new.get("pruned"):
         raise NotFoundError(f"Layer {first if old.get('pruned') else last} of {name} was pruned; compare later ones.")
@@ -65,7 +65,9 @@ def diff(view: View, name: str, start: Time | int, end: Time | int) -> Diff:
     source, target = [
         f"{layer['path']}@{number}" if layer else "/dev/null" for layer, number in ((old, first), (new, last))
     ]
-    text = "".join(f"{line}\n" for line in difflib.unified_diff(_lines(old), _lines(new), source, target, lineterm=""))
+    texts = view.texts(ids)
+    old_lines, new_lines = (_lines(texts[id].whole) for id in ids)
+    text = "".join(f"{line}\n" for line in difflib.unified_diff(old_lines, new_lines, source, target, lineterm=""))
     if not text:
         moved = f", but moved from {old['path']} to {new['path']}" if old and new and old["path"] != new["path"] else ""
         view.notice(f"Layers {first} and {last} have the same lines{moved}.")
@@ -83,8 +85,7 @@ def _number(view: View, layers: list[Row], given: str | date | int, option: str)
     return sum(native(layer["valid_from"]) <= moment for layer in layers)
 
 
-def _lines(layer: Row) -> list[str]:
-    text = text_of(layer)
+def _lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import asdict
 
 from ..db.values import fields_of
-from ..domain.edges import ever
+from ..domain.edges import meaning, with_past
 from ..domain.errors import UsageError
 from ..domain.messages import Option
 from ..results import Cited, Context, Ref, Role
@@ -56,12 +56,12 @@ def context(view: View, query: str | None, budget: int = BUDGET, count: TokenCou
 def _widened(view: View, roles: dict[str, Role]) -> dict[str, Role]:
     """With the notes' causes, and whatever supersedes any of them. The order is that of importance."""
 
-    def reached(query: str, ids: list[str], type: str) -> list[str]:
-        [row] = view.ask(query, ids=ids, types=ever(type), depth=None, limit=max(len(roles), 10) * 3)
+    def reached(query: str, ids: list[str], *types: str) -> list[str]:
+        [row] = view.ask(query, ids=ids, types=with_past(*types), depth=None, limit=max(len(roles), 10) * 3)
         return [id for id, _ in row["found"]]
 
     best = list(roles)[:1]
-    causes = [*reached("walk/why", best, "FOLLOWS"), *reached("walk/why", list(roles), "FOLLOWS")]
+    causes = [*reached("walk/why", best, *meaning("cause")), *reached("walk/why", list(roles), *meaning("cause"))]
     successors = reached("walk/after", [*roles, *causes], "SUPERSEDES")
     widened = dict(roles)
     for id in successors:
@@ -73,7 +73,8 @@ def _widened(view: View, roles: dict[str, Role]) -> dict[str, Role]:
 
 def _entries(view: View, roles: dict[str, Role], passages: dict[str, list[str]]) -> list[Entry]:
     refs = view.refs(Ref, roles)
-    layers = view.layers((ref.layer_id for ref in refs), "body", "fields")
+    layers = view.layers((ref.layer_id for ref in refs), "fields")
+    texts = view.texts(layers)
     entries = []
     for ref in refs:
         layer = layers[ref.layer_id]
@@ -81,7 +82,7 @@ def _entries(view: View, roles: dict[str, Role], passages: dict[str, list[str]])
         facts = "; ".join(
             f"{key}: {str(fields[key])[:200]}" for key in ("status", "confidence", "description") if fields.get(key)
         )
-        body = _as_section(layer["body"] or "", ref.title)
+        body = _as_section(texts[ref.layer_id].body, ref.title)
         role = roles.get(ref.id) or roles[ref.layer_id]
         parts = [part for passage in passages.get(ref.id, []) if (part := _as_section(passage, ref.title))]
         best = ref.id == next(iter(passages), None)

@@ -6,8 +6,11 @@ import msgspec
 from msgspec import json
 
 from ..db.connection import Connection
+from ..db.vault_info import read_info
+from ..domain.messages import Command, say
 from ..homes.home import Home
 from ..results import Check, Problem, Server, Status
+from ..view.readiness import empty_graph
 from ..view.view import View
 from .ordering import cycles
 
@@ -40,8 +43,13 @@ def status(connection: Connection, home: Home | None) -> Status:
         with suppress(FileNotFoundError, msgspec.DecodeError):
             return Status(vault=home.label, **json.decode(home.totals.read_bytes()), data=data, server=server)
         return Status(vault=home.label, data=data, server=server)
-    view = View(connection, {})
-    [totals] = view.ask("vault/totals")
-    return Status(
-        vault=home.label if home else view.vault.source, **totals, data=data, server=server, notices=view.notices
+    info = read_info(connection)
+    if not info:
+        raise empty_graph()
+    [totals] = connection.read("vault/totals")
+    notices = (
+        [say("The graph is not yet whole; ", Command("index"), " finishes it.")]
+        if info.building or info.unfinished
+        else []
     )
+    return Status(vault=home.label if home else info.source, **totals, data=data, server=server, notices=notices)

@@ -3,8 +3,8 @@
 from datetime import date
 from typing import Literal
 
-from ..db.values import fields_of, natives, text_of
-from ..domain.edges import ever
+from ..db.values import fields_of, natives
+from ..domain.edges import meaning, with_past
 from ..domain.filters import Order
 from ..domain.ids import GroupKind, group_key
 from ..domain.messages import Option
@@ -65,12 +65,13 @@ def _label(note: Ref, by: By) -> str:
 
 def get_note(view: View, name: str) -> FullNote:
     found = find_note(view, name)
-    layer = view.layers([found.layer_id], "header", "body", "frontmatter")[found.layer_id]
-    [near] = view.ask("read/links", id=found.id, types=ever("FOLLOWS", "SUMMARIZES", "LINKS_TO"))
+    layer = view.layers([found.layer_id], "frontmatter")[found.layer_id]
+    text = view.texts([found.layer_id])[found.layer_id]
+    [near] = view.ask("read/links", id=found.id, types=with_past(*meaning("cause", "link", "relation")))
     extras = {
-        "text": text_of(layer),
+        "text": text.whole,
         "frontmatter": fields_of(layer["frontmatter"]),
-        "body": layer["body"] or "",
+        "body": text.body,
         "links": [path for _, path in near["links"]],
         "backlinks": [path for _, path in near["backlinks"]],
         "notices": view.notices,

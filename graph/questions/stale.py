@@ -5,7 +5,6 @@ from itertools import filterfalse
 from msgspec.structs import asdict
 
 from ..db.connection import Row
-from ..db.values import text_of
 from ..results import Ref, Shift, Stale, StaleNote
 from ..view.view import View
 
@@ -14,8 +13,8 @@ def stale(view: View, limit: int | None) -> Stale:
     scope = view.scope()
     rows = view.ask("time/stale", ids=scope)
     rewritten = {(row["then"], row["now"]) for row in rows if row["how"] == "rewritten"}
-    texts = view.layers({id for pair in rewritten for id in pair}, "header", "body")
-    lines = {id: set(text_of(text).split("\n")) for id, text in texts.items()}
+    texts = view.texts(layers := {id for pair in rewritten for id in pair})
+    lines = {id: set(texts[id].whole.split("\n")) for id in layers}
     length = {id: sum(map(len, held)) for id, held in lines.items()}
     sizes = {(then, now): _size(lines[then], lines[now], max(length[then], length[now])) for then, now in rewritten}
 

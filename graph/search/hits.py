@@ -155,12 +155,11 @@ def _shown(candidate: Candidate) -> Passage | None:
 def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -> list[Hit]:
     view = ranker.scope.view
     refs = _refs(view, (passage.source if passage else candidate.source for candidate, passage, _ in rows))
-    whole = [candidate.source for candidate, passage, _ in rows if not passage]
-    layers = view.layers(whole, "header", "body") if whole else {}
+    texts = view.texts(candidate.source for candidate, passage, _ in rows if not passage)
     hits = []
     for candidate, passage, score in rows:
         if ref := refs.get(passage.source if passage else candidate.source):
-            text = (passage.text or "") if passage else "".join(filter(None, layers[candidate.source].values()))
+            text = (passage.text or "") if passage else texts[candidate.source].whole
             heading = passage.heading if passage else None
             hits.append(
                 Hit(**asdict(ref), score=round(score, DIGITS), snippet=snippet(text, ranker.query), heading=heading)

@@ -62,8 +62,7 @@ class Scope(Struct, frozen=True):
             scope = scope.narrowed(layers) if count < BROAD_SCOPE else cls(view, all_time, broad=True)
         if query.phrases and not scope.empty:
             needles = [f" {phrase} " for phrase in query.phrases]
-            lucene = None if view.vault.bulk else query.lucene_for_phrases()
-            holding = scope._containing(needles, len(needles), "words", lucene)
+            holding = scope._containing(needles, len(needles), "words", query.lucene_for_phrases())
             scope = scope.narrowed(match.id for match in holding)
             if scope.empty:
                 view.notice("No note has the quoted words in that order; try without the quotes.")
@@ -149,7 +148,7 @@ class Scope(Struct, frozen=True):
     def _by_words(self, query: Query | None, depth: int) -> tuple[list[Match], list[Match]]:
         if query is None:
             return [], []
-        if not query.terms or self.view.vault.bulk:
+        if not query.terms:
             return [], self._by_scanning(query)[: depth // 2]
         parts = query.lucene()
         if self.notes and len(self.notes) <= SMALL_SCOPE:
@@ -158,11 +157,8 @@ class Scope(Struct, frozen=True):
         return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
 
     def _by_scanning(self, query: Query) -> list[Match]:
-        """Scans every layer: for stop words and punctuation, which no index holds, or while there is none."""
+        """Scans every layer: for stop words and punctuation, which no index holds."""
         text = query.text
-        if query.terms:
-            self.view.notice("The keyword index is not made yet, so words are matched by their beginnings.")
-            return self._containing(list({f" {term}" for term in query.terms}), 1, "words")
         if words := fold(text):
             return self._containing(list({f" {needle} " for needle in (words, *words.split())}), 1, "words")
         return self._containing([text.strip()], 1, "body") if text.strip() else []

@@ -6,7 +6,7 @@ from ..db.connection import Ask
 from ..text.words import fold
 
 
-def layers_naming(ask: Ask, names: list[str], *, indexed: bool) -> list[str]:
+def layers_naming(ask: Ask, names: list[str]) -> list[str]:
     """The keyword index finds candidates. It stems, so a pattern then keeps those with the very words."""
     spellings = [words for name in names if (words := re.findall(r"\w+", fold(name).lower()))]
     if not spellings:
@@ -16,7 +16,7 @@ def layers_naming(ask: Ask, names: list[str], *, indexed: bool) -> list[str]:
     edge = r"[\p{L}\p{N}&&[^\p{IsHan}\p{IsHiragana}\p{IsKatakana}]]"  # these scripts put no space around a word
     [row] = ask(
         "read/mentions",
-        phrases=None if not indexed else f"words:({phrases})",
+        phrases=f"words:({phrases})",
         pattern=f"(?isu).*?(?<!{edge})({either})(?!{edge}).*",
     )
     return list(row["ids"])

@@ -6,8 +6,9 @@ from datetime import date, datetime
 from typing import TypeVar
 
 from ..db.connection import Connection, Row
+from ..db.texts import Texts, read_texts
 from ..db.values import native
-from ..db.vault_info import read_info
+from ..db.vault_info import VaultInfo
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.filters import Filters, Order, listed
 from ..domain.ids import note_of
@@ -24,12 +25,7 @@ R = TypeVar("R", bound=Ref)
 class View:
     """The past never changes, so all the queries of one view agree, whatever is written meanwhile."""
 
-    def __init__(self, connection: Connection, filters: Filters) -> None:
-        vault = read_info(connection)
-        if vault is None:
-            raise NotFoundError(
-                "The graph is empty; ", Command("index"), " builds it, or restores it from the journal."
-            )
+    def __init__(self, connection: Connection, vault: VaultInfo, filters: Filters) -> None:
         self.connection = connection
         self.vault = vault
         self.filters = filters
@@ -38,10 +34,14 @@ class View:
         self.now = vault.moment or EARLIEST
         self.moment = self.now
         self.as_of: datetime | None = None
-        if vault.unfinished or vault.bulk:
+        if vault.unfinished:
             self.notice("Indexing is unfinished, so recent changes may be missing; ", Command("index"), " finishes it.")
         if (asked := filters.get("as_of")) is not None:
             self.rewind(self.instant(asked, "as_of"))
+
+    def is_intact(self) -> bool:
+        """Whether the graph is still the one that this view began on."""
+        return self.connection.read("vault/build") == [{"build": self.vault.build}]
 
     def rewind(self, moment: datetime) -> None:
         """Ask the rest of the question as of a moment, unless it is asked as of an earlier one already."""
@@ -127,6 +127,9 @@ class View:
         rows = self.ask("read/layers", ids=list(ids), properties=properties)
         return {row["id"]: dict(zip(properties, map(native, row["values"]), strict=True)) for row in rows}
 
+    def texts(self, layers: Iterable[str], *, characters: int | None = None) -> Texts:
+        return read_texts(self.connection, layers, characters=characters)
+
     def cut_short(self, shown: int, total: int, what: str = "notes") -> None:
         if shown < total:
             self.notice(f"Showing {shown:,} of {total:,} {what}; ", Option("limit", None), " lifts the limit.")
@@ -159,7 +162,7 @@ class View:
         """The layers whose text names an entity asked for."""
         if not self.filters.get("mentions"):
             return None
-        return layers_naming(self.ask, listed(self.filters.get("entity")), indexed=not self.vault.bulk)
+        return layers_naming(self.ask, listed(self.filters.get("entity")))
 
     def _explain_empty(self, all_time: bool) -> None:
         """The names and values offered are those of the moment, which say nothing of a search across all time."""

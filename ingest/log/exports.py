@@ -11,14 +11,14 @@ import msgspec
 import zstandard
 from msgspec import structs
 
-from ...graph.db.vault_info import require_known_format
 from ...graph.domain.errors import BackstoryError
 from ...graph.domain.messages import Command
 from ...graph.domain.times import EARLIEST
+from ...graph.domain.versions import require_known_format
 from ...graph.system.folders import replacing
 from ...graph.text.names import is_note
 from ..notes import MAX_NOTE_BYTES
-from .records import Change, End, Entry, Header, Moment, Record, decode, line
+from .records import Change, End, Entry, Header, Moment, Record, decode, line, new_header
 
 MAX_LINE = 7 * MAX_NOTE_BYTES  # JSON may spell one byte with six
 
@@ -29,18 +29,21 @@ class BadExportError(BackstoryError):
     code = "bad_export"
 
 
-def write_export(path: Path, header: Header, entries: Iterable[Entry]) -> int:
-    """Returns the number of layers written."""
+def write_export(path: Path, header: Header, entries: Iterable[Entry]) -> tuple[int, int]:
+    """Returns how many notes exist at its end, and how many layers it has."""
     layers = 0
+    exists: dict[str, bool] = {}
     with replacing(path) as file:
         packer = zstandard.ZstdCompressor(write_checksum=True)
         with packer.stream_writer(file, closefd=False) if path.suffix == ".zst" else nullcontext(file) as stream:
-            stream.write(line(header))
+            stream.write(line(new_header(header.vault, header.settings, header.model)))
             for entry in entries:
                 stream.write(line(entry))
-                layers += isinstance(entry, Change)
+                if isinstance(entry, Change):
+                    layers += 1
+                    exists[entry.note] = not entry.deletes
             stream.write(line(End(layers=layers)))
-    return layers
+    return sum(exists.values()), layers
 
 
 def read_export(path: Path) -> tuple[Header, Iterator[Entry]]:

@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 import zstandard
 from msgspec import structs
 
-from ...graph.db.vault_info import require_known_format
+from ...graph.domain.versions import require_known_format
 from ...graph.system.folders import replacing
 from .records import Entry, Header, Moment, Record, decode, line
 

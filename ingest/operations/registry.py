@@ -31,7 +31,7 @@ def describe(home: Home) -> KnownVault:
 
 def require_known(home: Home, named: Path) -> None:
     """What erases or moves a vault must be given its very folder, not one inside it."""
-    if not home.id or home.source != named:
+    if not home.registered or home.source != named:
         raise NotFoundError(f"{named} is not the folder of a known vault; ", Command("known"), " shows them.")
 
 

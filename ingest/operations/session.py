@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
 
+from filelock import Timeout
 from msgspec import json, structs
 
 from ...graph.domain.errors import RefusedError, UsageError
 from ...graph.domain.messages import Command, Option
 from ...graph.embedding import DEFAULT_MODEL
 from ...graph.server import DamagedStoreError
+from ...graph.view.readiness import LONGEST_WAIT, NotReadyError
 from ..log.records import Change, Entry, Header, Moment, new_header
 from ..settings import SETTINGS_FILE, Settings, read_settings
 from ..sources.changeset import Changeset, Reader
@@ -33,13 +35,13 @@ MANY_NOTES = 10  # from this many on, a folder found empty is likelier unmounted
 
 @contextmanager
 def open_session(
-    store: Store, *, model: str | None = None, join: bool = False, ahead: bool = False
+    store: Store, *, model: str | None = None, join: bool = False, ahead: bool = False, timeout: float = -1
 ) -> Iterator["Session"]:
     """`model` is used only if the vault is new.
 
     A caller that records before it asks the graph anything may go `ahead` of a new vault's server, while that starts.
     """
-    with store.locked():
+    with store.locked(timeout):
         ahead = ahead and not store.journal.path.exists() and store.connection.begin_if_new()
         if not ahead:
             _open_graph(store, join)
@@ -47,7 +49,17 @@ def open_session(
             session = Session(store)
             session.recover(model or DEFAULT_MODEL, new=ahead)
             yield session
+            store.finish_build()
             store.totals()
+
+
+def recover(store: Store) -> None:
+    """Make the graph ready for questions, or wait a while for the writer that is doing so."""
+    try:
+        with open_session(store, timeout=LONGEST_WAIT):
+            pass
+    except Timeout:
+        raise NotReadyError("The graph is still being built by another process; ask again soon.") from None
 
 
 def _open_graph(store: Store, join: bool) -> None:
@@ -78,11 +90,13 @@ class Session:
             return new_header(os.urandom(8).hex(), self._settings_on_disk() or Settings(), model=model)
 
         store = self.store
+        if not store.home.registered:
+            store.home.register(None)
         if new:
             store.begin(blank())
         else:
             self.changes += reconcile(store, blank, self.notices)
-        if store.home.id != store.header.vault:
+        if not store.info.building and store.home.id != store.header.vault:
             store.home = store.home.register(store.header.vault)
 
     def adopt_settings(self, *, model: str | None = None, rebuild: bool = False) -> None:

@@ -29,8 +29,9 @@ def summarize(view: View, *, out: str | None, snapshot: bool, command: str | Non
     notes = [note for note in view.refs(Ref, ids) if out not in (note.path, note.path.removesuffix(".md"))]
     if not notes:
         raise NotFoundError(" ".join(["There is nothing to summarize.", *view.notices]))
-    layers = view.layers((note.layer_id for note in notes), "body", "day")
-    bodies = [layers[note.layer_id]["body"] or "" for note in notes]
+    layers = view.layers((note.layer_id for note in notes), "day")
+    texts = view.texts(layers)
+    bodies = [texts[note.layer_id].body for note in notes]
     days = [day for note in notes if (day := layers[note.layer_id]["day"])]
     model = DEFAULT_MODEL if view.vault.model == NO_MODEL else view.vault.model
     body = _piped(command, notes, bodies) if command else _central(notes, bodies, model, progress)

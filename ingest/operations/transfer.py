@@ -1,39 +1,64 @@
 """`export` and `import`: the whole log, to a file and back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ...graph.db.vault_info import is_whole, read_info
-from ...graph.domain.errors import ConflictError, RefusedError
-from ...graph.domain.messages import Command, Option
-from ...graph.view.view import View
+from ...graph.db.connection import Connection
+from ...graph.db.vault_info import VaultInfo, read_info
+from ...graph.domain.errors import ConflictError, RefusedError, ServerError
+from ...graph.domain.messages import Command, Option, say
+from ...graph.view.readiness import empty_graph
 from ..log.exports import BadExportError, read_export, write_export
-from ..log.records import Entry
+from ..log.records import Entry, Header
 from ..results import Transferred
+from ..store.diagnosis import Action, diagnose
 from ..store.dump import entries_of, header_of
+from ..store.recovery import examine
 from ..store.store import Store
 from .session import open_session
 
 
-def export_log(view: View, file: Path) -> Transferred:
-    connection, info = view.connection, view.vault
+def export_log(store: Store, file: Path) -> Transferred:
+    """From the journal, unless the graph has what that lacks."""
     if file.exists() and (not file.is_file() or file.stat().st_size):
         try:
             read_export(file)
         except BadExportError as error:
             raise RefusedError(f"{file} exists and is not an export; choose another name.") from error
+    if store.connection.local:
+        store.home.require_indexed()
+    notices: list[str] = []
+    with store.locked():
+        header, entries = _log(store, notices)
+        notes, layers = write_export(file, header, entries)
+    return Transferred(file=str(file), notes=notes, layers=layers, notices=notices)
 
-    def entries() -> Iterator[Entry]:
-        yield from entries_of(connection, info)
-        if not (after := read_info(connection)) or after.journal != info.journal:
-            raise ConflictError("The graph was rebuilt during the export; run it again.")
 
-    if info.unfinished:
-        raise RefusedError("Indexing is unfinished, so the export would be too; run ", Command("index"), " first.")
-    if not is_whole(connection, info) and read_info(connection) == info:
-        raise RefusedError("The graph is damaged; ", Command("index"), " restores it from the journal.")
-    layers = write_export(file, header_of(info), entries())
-    return Transferred(file=str(file), notes=connection.read("vault/totals")[0]["notes"], layers=layers)
+def _log(store: Store, notices: list[str]) -> tuple[Header, Iterable[Entry]]:
+    header = store.journal.header()
+    try:
+        facts = examine(store, thorough=True)
+    except ServerError as error:
+        if not header:
+            raise
+        store.journal.repair()
+        notices.append(say("The journal was exported without comparing it with the graph. ", error.message))
+        return header, store.journal.read()
+    if header and diagnose(facts) not in (Action.RESTORE_JOURNAL, Action.REFUSE):
+        return header, store.journal.read()
+    if not (info := facts.info):
+        raise empty_graph()
+    if store.home.id not in (None, info.id):
+        raise RefusedError(f"This database holds the vault from {info.source}; check BACKSTORY_NEO4J_URI.")
+    if info.building or info.unfinished or not (facts.counts_match or info.outdated):
+        raise RefusedError("The graph is not whole, so the export would not be; run ", Command("index"), " first.")
+    return header_of(info), _dumped(store.connection, info)
+
+
+def _dumped(connection: Connection, info: VaultInfo) -> Iterator[Entry]:
+    yield from entries_of(connection, info)
+    if not (after := read_info(connection)) or after.build != info.build:
+        raise ConflictError("The graph was rebuilt during the export; run it again.")
 
 
 def import_log(store: Store, file: Path, *, embed: bool) -> Transferred:
@@ -48,7 +73,6 @@ def import_log(store: Store, file: Path, *, embed: bool) -> Transferred:
                 ".",
             )
         session.rewrite(entries, header)
-        store.home = store.home.register(header.vault)
     if embed:
         store.embedder.fill(store.info)
     totals = store.totals()

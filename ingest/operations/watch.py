@@ -10,6 +10,7 @@ from pathlib import Path
 import watchfiles
 
 from ...graph.domain.errors import BackstoryError
+from ...graph.text.digests import digest
 from ...graph.text.names import is_note
 from ..notes import Unreadable
 from ..results import Indexed
@@ -59,8 +60,8 @@ def _already_recorded(store: Store, touched: set[Path]) -> bool:
     if len(paths) > FEW or not all(is_note(path) and path.isprintable() and path not in unreadable for path in paths):
         return False
     with store.locked(), suppress(Unreadable):
-        stored = {row["path"]: row["text"] for row in store.connection.read("read/current_texts", paths=paths)}
-        return stored == {path: read_file(root, path) for path in paths}
+        stored = {row["path"]: row["digest"] for row in store.connection.read("read/current_digests", paths=paths)}
+        return stored == {path: digest(read_file(root, path)) for path in paths}
     return False
 
 

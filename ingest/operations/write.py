@@ -154,7 +154,7 @@ def _conflict(path: str, actual: int, expected: int) -> ConflictError:
 def _written(session: Session, note: NoteRecord) -> Written:
     problems = [f"{note.path}:{flaw.line}: {flaw.message}." for flaw in note.problems[:MOST_PROBLEMS]]
     layer = layer_id(note.id, note.number)
-    view = View(session.store.connection, {})
+    view = View(session.store.connection, session.store.info, {})
     return view.refs(Written, [layer], {layer: {"notices": session.notices + problems}})[0]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from functools import cached_property
+from operator import attrgetter
 
 from msgspec import Struct, msgpack
 
@@ -14,6 +15,21 @@ PAGE = 64
 
 EdgeKey = tuple[str, str, str]
 """An edge's type, the id of the note it leaves, and the id of a note or the key of a group."""
+
+Properties = tuple[tuple[str, str | float], ...]
+
+
+class Edge(Struct, frozen=True, array_like=True, gc=False):
+    """An edge, without its times. When its `properties` change, it ends and another begins."""
+
+    type: str
+    source: str
+    target: str
+    properties: Properties = ()
+
+    @property
+    def key(self) -> EdgeKey:
+        return self.type, self.source, self.target
 
 
 class NoteRecord(Struct, array_like=True, gc=False):
@@ -42,8 +58,10 @@ class NoteRecord(Struct, array_like=True, gc=False):
     groups: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     chunks: tuple[str, ...] = ()
-    claims: tuple[EdgeKey, ...] = ()
-    """The edges that it declares and that hold."""
+    edges: tuple[Edge, ...] = ()
+    """The stored edges that leave it and that hold."""
+    inward: tuple[Edge, ...] = ()
+    """The edges that it declares from other notes to itself, as `superseded_by` does."""
     flaws: tuple[Flaw, ...] = ()
     problems: tuple[Flaw, ...] = ()
     """Its flaws and those of its links, as last stored."""
@@ -61,6 +79,10 @@ class Ledger:
         self.started = started
         self._pages = [_decode_page(page) for page in pages]
         self.notes = {note.id: note for page in self._pages for note in page}
+        self._inward: dict[str, list[Edge]] = {}
+        for note in self.notes.values():
+            for edge in note.inward:
+                self._inward.setdefault(edge.source, []).append(edge)
 
     @property
     def live(self) -> list[NoteRecord]:
@@ -99,6 +121,17 @@ class Ledger:
     def linking_to(self, keys: Iterable[str]) -> set[str]:
         """The notes whose links may mean something else once these name keys come or go; and perhaps a few more."""
         return {id for key in keys for id in self._linkers.get(key, ())}
+
+    def declared_from(self, source: str) -> list[Edge]:
+        """The edges that other notes declare from `source`."""
+        return sorted(self._inward.get(source, ()), key=attrgetter("key"))
+
+    def set_inward(self, note: NoteRecord, edges: tuple[Edge, ...]) -> None:
+        for edge in note.inward:
+            self._inward[edge.source].remove(edge)
+        for edge in edges:
+            self._inward.setdefault(edge.source, []).append(edge)
+        note.inward = edges
 
     @cached_property
     def _linkers(self) -> dict[str, set[str]]:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ...graph.domain.edges import GROUPINGS
+from ...graph.domain.edges import GROUP_EDGES
 from ...graph.domain.ids import group_key
 from ..notes.note import Flaw, Link
-from .ledger import EdgeKey, Ledger, NoteRecord
+from .ledger import Edge, EdgeKey, Ledger, NoteRecord
 
 _TYPES = {
     "follows": ("FOLLOWS",),
@@ -16,26 +16,43 @@ _TYPES = {
 }
 
 
-class Declared(NamedTuple):
-    edges: tuple[EdgeKey, ...]
+class Linked(NamedTuple):
+    edges: tuple[Edge, ...]
     flaws: tuple[Flaw, ...]
 
 
-def declared(note: NoteRecord, ledger: Ledger) -> Declared:
-    edges = [(GROUPINGS[key.partition(":")[0]].edge, note.id, key) for key in note.groups]
+def inward_edges(note: NoteRecord, ledger: Ledger) -> tuple[Edge, ...]:
+    """The edges that a note declares from other notes to itself."""
+    return tuple(
+        Edge(type, found[0].id, note.id)
+        for link in note.links
+        if link.kind == "superseded_by" and (found := _resolve(link, note, ledger)) and found[0] is not note
+        for type in _TYPES[link.kind]
+    )
+
+
+def outward_edges(note: NoteRecord, ledger: Ledger) -> Linked:
+    """Every edge that leaves a note, whichever end declares it, and what is wrong with the note's own links."""
+    edges = [Edge(GROUP_EDGES[key.partition(":")[0]].name, note.id, key) for key in note.groups]
     flaws = []
     causal = {link.targets for link in note.links if link.kind != "link"}
     for link in note.links:
-        found = next(filter(None, (ledger.names.resolve(target, note.path) for target in link.targets)), [])
+        found = _resolve(link, note, ledger)
         if link.kind != "link" or link.targets not in causal:  # `follows: "[[b]]"` is two links, and one problem
             flaws += _flaws(link, found)
         if not found:
             if link.kind in ("follows", "supersedes"):
-                edges.append((GROUPINGS["missing"].edge, note.id, group_key("missing", _name(link))))
-        elif found[0] is not note or link.kind == "follows":
-            ends = (found[0].id, note.id) if link.kind == "superseded_by" else (note.id, found[0].id)
-            edges += [(type, *ends) for type in _TYPES[link.kind]]
-    return Declared(tuple(dict.fromkeys(edges)), tuple(flaws))
+                edges.append(Edge(GROUP_EDGES["missing"].name, note.id, group_key("missing", _name(link))))
+        elif link.kind != "superseded_by" and (found[0] is not note or link.kind == "follows"):
+            edges += [Edge(type, note.id, found[0].id) for type in _TYPES[link.kind]]
+    first: dict[EdgeKey, Edge] = {}
+    for edge in (*edges, *ledger.declared_from(note.id)):
+        first.setdefault(edge.key, edge)
+    return Linked(tuple(first.values()), tuple(flaws))
+
+
+def _resolve(link: Link, note: NoteRecord, ledger: Ledger) -> list[NoteRecord]:
+    return next(filter(None, (ledger.names.resolve(target, note.path) for target in link.targets)), [])
 
 
 def _flaws(link: Link, found: list[NoteRecord]) -> list[Flaw]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from msgspec import json
+from msgspec import json, structs
 
 from ...graph.db.connection import Row
-from ...graph.domain.edges import GROUPINGS
+from ...graph.domain.edges import GROUP_EDGES
 from ...graph.domain.ids import group_key, layer_id
 from ...graph.text.digests import digest
 from ...graph.text.names import name_keys
@@ -17,8 +17,8 @@ from ..notes import identity, parse
 from ..notes.chunks import split
 from ..notes.note import ParsedNote
 from .batch import Batch
-from .ledger import EdgeKey, Ledger, NoteRecord
-from .linking import declared
+from .ledger import Edge, Ledger, NoteRecord
+from .linking import inward_edges, outward_edges
 from .properties import assumed_start, layer_properties, shared_properties
 
 
@@ -162,7 +162,7 @@ class Replay:
 
     def _group(self, kind: str, slug: str, name: str) -> str:
         key = group_key(kind, slug)
-        self._batch.groups.setdefault(key, {"key": key, "label": GROUPINGS[kind].label, "slug": slug, "name": name})
+        self._batch.groups.setdefault(key, {"key": key, "label": GROUP_EDGES[kind].target, "slug": slug, "name": name})
         return key
 
     def _chunk(self, note: NoteRecord, parsed: ParsedNote, vector: list[float] | None) -> None:
@@ -203,6 +203,8 @@ class Replay:
         ledger = self._ledger
         if self._changed_names and len(self._unlinked) < len(ledger.notes):
             self._unlinked |= ledger.linking_to(self._changed_names)
+        for id in list(self._unlinked):
+            self._link_inward(ledger.notes[id])
         for id in sorted(self._unlinked, key=lambda id: (ledger.notes[id].page, id)):  # a batch touches few pages
             if self._batch.full:
                 yield self._cut()
@@ -216,32 +218,34 @@ class Replay:
         if moment.commit:
             self._batch.commits.append((moment.commit, moment.at))
 
+    def _link_inward(self, note: NoteRecord) -> None:
+        if (edges := inward_edges(note, self._ledger)) != note.inward:
+            self._unlinked.update(edge.source for edge in (*edges, *note.inward))
+            self._ledger.set_inward(self._touch(note), edges)
+
     def _link(self, note: NoteRecord, at: datetime) -> None:
-        claims, link_flaws = declared(note, self._ledger)
+        edges, link_flaws = outward_edges(note, self._ledger)
         problems = note.flaws + link_flaws
-        if (claims, problems) == (note.claims, note.problems):
+        if (edges, problems) == (note.edges, note.problems):
             return
         self._touch(note)
-        before = set(note.claims)
-        for edge in sorted(before.symmetric_difference(claims)):
-            _, source, target = edge
-            other = self._ledger.notes.get(target if source == note.id else source)
-            if other and other is not note and edge in other.claims:
-                continue  # both ends may declare a supersession, and it holds while either does
-            if edge in before:
-                self._batch.edges.end(edge, at)
-            else:
-                self._begin(edge, max(note.since, (other or note).since) if at == self._ledger.started else at)
+        before, after = set(note.edges), set(edges)
+        for edge in note.edges:
+            if edge not in after:
+                self._batch.edges.end(edge.key, at)
+        for edge in edges:
+            if edge not in before:
+                target = self._ledger.notes.get(edge.target, note)
+                self._begin(edge, max(note.since, target.since) if at == self._ledger.started else at)
         if problems != note.problems:
             self._batch.problems[note.id] = json.encode(problems).decode() if problems else None
-        note.claims, note.problems = claims, problems
+        note.edges, note.problems = edges, problems
 
-    def _begin(self, edge: EdgeKey, at: datetime) -> None:
-        type, source, target = edge
-        kind, _, name = target.partition(":")
+    def _begin(self, edge: Edge, at: datetime) -> None:
+        kind, _, name = edge.target.partition(":")
         if kind == "missing":
             self._group(kind, name, name)
-        self._batch.edges.begin(edge, at, {"type": type, "source": source, "target": target})
+        self._batch.edges.begin(edge.key, at, structs.asdict(edge))
 
 
 def _kind_of(change: Change, note: NoteRecord) -> str:

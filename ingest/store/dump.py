@@ -6,6 +6,7 @@ from datetime import datetime
 from msgspec import json
 
 from ...graph.db.connection import Connection
+from ...graph.db.texts import read_texts
 from ...graph.db.values import native, natives
 from ...graph.db.vault_info import VaultInfo
 from ..log.records import Change, Entry, Header, Moment, new_header
@@ -40,5 +41,8 @@ def entries_of(connection: Connection, info: VaultInfo) -> Iterator[Entry]:
 
 def changes_of(connection: Connection, layer_ids: Sequence[str]) -> Iterator[Change]:
     for start in range(0, len(layer_ids), PAGE):
-        for row in connection.read("log/changes", ids=layer_ids[start : start + PAGE]):
-            yield Change(**natives(row))
+        page = layer_ids[start : start + PAGE]
+        texts = read_texts(connection, page)
+        for row in connection.read("log/changes", ids=page):
+            id = row.pop("id")
+            yield Change(**natives(row), text=texts[id].whole if id in texts else None)

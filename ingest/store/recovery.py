@@ -1,8 +1,4 @@
-"""Brings a journal and a graph back into step, whatever has happened to either. Every write starts here.
-
-The graph names the journal that feeds it. If that is this one, the journal is the truth. If another machine has
-written since, or the journal is lost, the graph is the truth and the journal is written anew from it.
-"""
+"""Brings a journal and a graph back into step, whatever has happened to either. Every write starts here."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -12,8 +8,15 @@ from ...graph.db.vault_info import VaultInfo, is_whole, read_info
 from ...graph.domain.errors import RefusedError
 from ...graph.domain.messages import Command
 from ..log.records import Change, Header
+from .diagnosis import Action, Facts, diagnose
 from .dump import entries_of, header_of
 from .store import Store
+
+NOTICES = {
+    Action.UPGRADE: "The graph was made by an older release, and has been derived again from the journal.",
+    Action.RESTORE_GRAPH: "The graph was missing or damaged, and has been rebuilt from the journal.",
+    Action.SALVAGE: "Both the graph and the journal were damaged; what the journal still held is restored.",
+}
 
 
 def refuse_other_database(store: Store, *, join: bool) -> None:
@@ -32,53 +35,54 @@ def refuse_other_database(store: Store, *, join: bool) -> None:
         )
 
 
-def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> Counter[str]:
-    """`blank()` heads the journal of a vault that has none anywhere. Returns the layers that an earlier run left."""
+def examine(store: Store, *, thorough: bool = False) -> Facts:
+    """The facts, once the journal's damaged end is cut off. Unless `thorough`, frames already replayed are trusted."""
     journal, info = store.journal, read_info(store.connection)
     header = journal.header()
-    if not header and journal.path.exists():
-        notices.append(f"The journal was damaged; a copy is at {journal.set_aside()}.")
-    sound = info is not None and is_whole(store.connection, info)
-    ours = header is not None and (info is None or info.journal.startswith(f"{header.lineage}."))
-
-    if header and ours and not (info and sound and info.journal == header.journal):
+    if header and thorough:
         journal.repair()
-        store.header = header
-        if not (info or store.home.totals.exists()):  # a first run was cut short before there was a graph
-            return store.rebuild()
-        if info and info.journal == header.journal and journal.end.frame < info.frame:
-            notices.append("Both the graph and the journal were damaged; what the journal still held is restored.")
-        else:
-            notices.append("The graph was missing or damaged, and has been rebuilt from the journal.")
-        store.rebuild()
-    elif header and info and ours and _reaches(store, info):
-        store.header, store.info = header, info
+    elif header and info and info.journal == header.journal and journal.end.frame > info.frame:
+        journal.repair(info.frame)
+    counts_match = info is not None and is_whole(store.connection, info)
+    return Facts(header, journal.end.frame if header else 0, info, counts_match, store.home.reloaded().id is not None)
+
+
+def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> Counter[str]:
+    """`blank()` heads the journal of a vault that has none anywhere. Returns the layers that an earlier run left."""
+    if diagnose(facts := examine(store)) is not Action.CATCH_UP:
+        facts = examine(store, thorough=True)  # before anything is replaced
+    header, info = facts.header, facts.info
+    if not header and store.journal.path.exists():
+        notices.append(f"The journal was damaged; a copy is at {store.journal.set_aside()}.")
+
+    action = diagnose(facts)
+    if action is Action.START:
+        store.header = store.journal.rewrite(blank(), [])
+        return store.rebuild()
+    if info and action is Action.REFUSE:
+        raise RefusedError(
+            f"The graph is not whole, and its latest journal is on the machine that indexed {info.source}; run ",
+            Command("index"),
+            " there.",
+        )
+    if info and action is Action.RESTORE_JOURNAL:
+        _restore_journal(store, info, facts.counts_match, notices)
+        return Counter()
+
+    assert header
+    store.header = header
+    if info and action is Action.CATCH_UP:
+        store.info = info
         return store.catch_up()
-    elif info:
-        if not sound and header:
-            raise RefusedError(
-                f"The graph is damaged, and its latest journal is on the machine that indexed {info.source}; run ",
-                Command("index"),
-                " there.",
-            )
-        _copy_from_graph(store, info, sound, notices)
-    else:
-        store.header = journal.rewrite(blank(), [])
-        store.rebuild()
-    return Counter()
+    changes = store.rebuild()
+    if action in NOTICES:
+        notices.append(NOTICES[action])
+    return Counter() if facts.built_before else changes
 
 
-def _reaches(store: Store, info: VaultInfo) -> bool:
-    """Whether the journal, less any torn end, holds all that the graph does."""
-    if store.journal.end.frame > info.frame:
-        store.journal.repair(info.frame)
-    return store.journal.end.frame >= info.frame + bool(info.skip)
-
-
-def _copy_from_graph(store: Store, info: VaultInfo, sound: bool, notices: list[str]) -> None:
+def _restore_journal(store: Store, info: VaultInfo, counts_match: bool, notices: list[str]) -> None:
     journal = store.journal
     if journal.header():
-        journal.repair()
         stored = {(row["note"], native(row["at"])) for row in store.connection.read("log/layers")}
         if any(isinstance(entry, Change) and (entry.note, entry.at) not in stored for entry in journal.read()):
             notices.append(
@@ -86,7 +90,7 @@ def _copy_from_graph(store: Store, info: VaultInfo, sound: bool, notices: list[s
             )
     store.header = journal.rewrite(header_of(info), entries_of(store.connection, info))
     store.info = info
-    if sound and not info.midway:
+    if counts_match and info.ready and not info.midway:
         store.annotate(journal=store.header.journal, frame=journal.end.frame, skip=0, unfinished=False)
     else:
         store.rebuild()

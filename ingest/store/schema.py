@@ -1,26 +1,29 @@
-"""Installs the constraints that the models declare, and the search indexes."""
+"""Installs the constraints and indexes that the models declare, and those in `cypher/indexes/`."""
 
 from collections.abc import Iterator
 
-from ...cypher import load
+from ...cypher import load, names_in
 from ...graph.db.connection import Connection
 
 KEYWORD_INDEXES = ("chunk_words", "layer_words")
+VECTOR_INDEX = "chunk_vectors"
 
 
-def ensure_schema(connection: Connection) -> None:
-    """The named indexes are made last, so where they exist the rest does too."""
-    [row] = connection.read("schema/names")
-    if not {"layer_times", *KEYWORD_INDEXES} <= set(row["names"]):
-        for statement in (*_declared(), load("schema/layer_times").text):
-            connection.execute(statement)
-        ensure_keyword_indexes(connection)
+def index_names() -> tuple[str, ...]:
+    """Those of constraints are left out: a writer's lock depends on them, so they are never dropped."""
+    declared = (name for name, statement in _declared() if statement.startswith("CREATE INDEX"))
+    return (*declared, *names_in("indexes"))
 
 
-def ensure_keyword_indexes(connection: Connection) -> None:
-    for name in KEYWORD_INDEXES:
-        connection.execute(load(f"schema/{name}").text)
-    connection.read("schema/await")
+def ensure_schema(connection: Connection, *, thorough: bool = False) -> None:
+    """Make what is missing. The models are slow to import and come first, so unless `thorough` they are presumed."""
+    present = set(connection.read("schema/names")[0]["names"])
+    files = {name: load(f"indexes/{name}").text for name in names_in("indexes")}
+    if thorough or files.keys() - present:
+        for name, statement in (*_declared(), *files.items()):
+            if name not in present:
+                connection.execute(statement)
+        connection.read("schema/await")
 
 
 def drop_indexes(connection: Connection, *names: str) -> None:
@@ -34,8 +37,8 @@ def ensure_vector_index(connection: Connection, model: str, dimensions: int) -> 
     connection.write("vectors/dimensions", model=model, dimensions=dimensions)
 
 
-def _declared() -> Iterator[str]:
-    """neomodel could install these itself, but only through its one global connection, which is the analyst's."""
+def _declared() -> Iterator[tuple[str, str]]:
+    """Names and statements. neomodel could run these only through its one global connection, the analyst's."""
     from ...graph.models import NODES
 
     for model in NODES:
@@ -43,7 +46,8 @@ def _declared() -> Iterator[str]:
             label, name = model.__label__, declared.get_db_property_name(attribute)
             if attribute not in vars(model):
                 continue  # inherited: the parent's label carries the index
+            index = f"{label}_{name}"
             if declared.unique_index:
-                yield f"CREATE CONSTRAINT {label}_{name} IF NOT EXISTS FOR (n:{label}) REQUIRE n.{name} IS UNIQUE"
+                yield index, f"CREATE CONSTRAINT {index} IF NOT EXISTS FOR (n:{label}) REQUIRE n.{name} IS UNIQUE"
             elif declared.index:
-                yield f"CREATE INDEX {label}_{name} IF NOT EXISTS FOR (n:{label}) ON n.{name}"
+                yield index, f"CREATE INDEX {index} IF NOT EXISTS FOR (n:{label}) ON n.{name}"

@@ -1,6 +1,7 @@
 """A vault's journal and its graph, and the flow between them: entries go to the journal, and the graph catches up."""
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,9 +12,10 @@ from msgspec import json, structs
 
 from ...cypher import load
 from ...graph.db.connection import Connection, Row, Transaction
-from ...graph.db.vault_info import VaultInfo
+from ...graph.db.vault_info import VaultInfo, read_info
 from ...graph.domain.errors import ServerError
 from ...graph.domain.progress import Progress
+from ...graph.domain.versions import DERIVATION_VERSION
 from ...graph.embedding import NO_MODEL
 from ...graph.homes.home import Home
 from ..log.journal import Journal, Position
@@ -22,7 +24,7 @@ from ..replay.batch import Batch
 from ..replay.ledger import Ledger
 from ..replay.replay import Replay
 from .background import Background
-from .schema import KEYWORD_INDEXES, drop_indexes, ensure_keyword_indexes, ensure_schema, ensure_vector_index
+from .schema import KEYWORD_INDEXES, VECTOR_INDEX, drop_indexes, ensure_schema, ensure_vector_index, index_names
 from .vectors import Embedder
 from .writer import write
 
@@ -59,8 +61,8 @@ class Store:
         return self._ledger[1]
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep out this machine's other writers."""
+    def locked(self, timeout: float = -1) -> Iterator[None]:
+        """Keep out this machine's other writers. Raises `Timeout` after `timeout` seconds, if that is positive."""
         self.home.make()
         lock = FileLock(self.home.folder / "writer.lock")
         with self._threads:
@@ -68,7 +70,7 @@ class Store:
                 lock.acquire(timeout=1, poll_interval=0.01)
             except Timeout:
                 self.progress("Waiting for another writer", 0, None)
-                lock.acquire(poll_interval=0.02)
+                lock.acquire(timeout, poll_interval=0.02)
                 self.progress("Waiting for another writer", 1, 1)
             try:
                 yield
@@ -105,19 +107,23 @@ class Store:
 
     def catch_up(self) -> Counter[str]:
         """Replay whatever the journal has that the graph does not."""
-        if not self.info.rev:
-            self._reset_vault_node()
-        start, end = Position(self.info.frame, self.info.skip), self.journal.end
-        if not self.info.moment and end.frame - start.frame > BULK_BYTES:
-            self.annotate(bulk=True, unfinished=True)
-            drop_indexes(self.connection, *KEYWORD_INDEXES)
-        changes = self._replay(start, end) if start != end else Counter()
-        if self.info.bulk:
-            self.progress("Indexing keywords", 0, None)
-            ensure_keyword_indexes(self.connection)
-            self.annotate(bulk=False)
-            self.progress("Indexing keywords", 1, 1)
+        changes = self._replay_rest()
+        if self.info.moment:
+            self.finish_build()
         return changes
+
+    def finish_build(self) -> None:
+        """Give a graph that was being built its keyword indexes and its kept vectors, and open it to questions."""
+        if not self.info.building:
+            return
+        self._replay_rest()
+        self.progress("Indexing keywords", 0, None if self.journal.end.frame > BULK_BYTES else 1)
+        ensure_schema(self.connection)
+        self.progress("Indexing keywords", 1, 1)
+        self.embedder.fill(self.info, compute=False)
+        self.annotate(building=False, unfinished=False)
+        if self.home.id != self.header.vault:
+            self.home = self.home.register(self.header.vault)
 
     def totals(self) -> Row:
         """Count notes, layers and missing vectors, and leave the counts for `status`."""
@@ -135,32 +141,45 @@ class Store:
 
         With `erase`, the kept vectors of texts that the journal has lost are dropped too.
         """
-        header = self.header
-        self.info = self._blank(f"{header.lineage}.wiping")
+        old = read_info(self.connection)
+        self.info = self._blank(f"{self.header.lineage}.wiping")
+        if outdated := old and old.outdated:  # until its indexes are gone, a run that is killed must leave it so
+            self.info.derivation_version, self.info.indexes = old.derivation_version, old.indexes
         self._reset_vault_node()
-        drop_indexes(self.connection, "chunk_vectors")
+        drop_indexes(self.connection, VECTOR_INDEX, *({*self.info.indexes, *index_names()} if outdated else ()))
         self.connection.execute(load("write/wipe").text)
-        self.annotate(journal=header.journal)
-        changes = self.catch_up()
+        ensure_schema(self.connection, thorough=True)
+        self.annotate(journal=self.header.journal, derivation_version=DERIVATION_VERSION, indexes=index_names())
+        changes = self._replay_rest()
         if erase:
-            self.embedder.retain(header.model)
-        self.embedder.fill(self.info, compute=False)
-        return changes
+            self.embedder.retain(self.header.model)
+        return changes + self.catch_up()
 
     def _blank(self, journal: str) -> VaultInfo:
         return VaultInfo(
             id=self.header.vault,
+            derivation_version=DERIVATION_VERSION,
+            indexes=index_names(),
             settings=json.encode(self.header.settings).decode(),
             model=self.header.model,
             source=self.home.label,
             journal=journal,
-            unfinished=True,
+            building=True,
+            build=time.time_ns(),
         )
 
     def _reset_vault_node(self) -> None:
-        ensure_schema(self.connection)
         [row] = self.connection.write("write/vault", values=structs.asdict(self.info))
         self.info.rev = row["rev"]
+
+    def _replay_rest(self) -> Counter[str]:
+        if not self.info.rev:  # after `begin`
+            ensure_schema(self.connection)
+            self._reset_vault_node()
+        start, end = Position(self.info.frame, self.info.skip), self.journal.end
+        if self.info.building and end.frame - start.frame > BULK_BYTES:
+            drop_indexes(self.connection, *KEYWORD_INDEXES)
+        return self._replay(start, end) if start != end else Counter()
 
     def _replay(self, start: Position, end: Position) -> Counter[str]:
         changes: Counter[str] = Counter()

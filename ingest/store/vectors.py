@@ -64,10 +64,10 @@ class Embedder:
             cache.execute("VACUUM")
 
     def _fill(self, info: VaultInfo, ids: list[str], cache: sqlite3.Connection, compute: bool) -> int:
-        embedded = 0
+        embedded, task = 0, "Embedding" if compute else "Restoring vectors"
         with Background() as background:  # Neo4j stores one page while the model works on the next
             for start in range(0, len(ids), PAGE):
-                self._progress("Embedding", start, len(ids))
+                self._progress(task, start, len(ids))
                 chunks = self._waiting(ids[start : start + PAGE], info.model)
                 vectors = dict(_kept(cache, chunks))
                 if compute and (texts := {chunk.key: chunk.text for chunk in chunks if chunk.key not in vectors}):
@@ -82,7 +82,7 @@ class Embedder:
                     info.dimensions = len(rows[0][2])
                     ensure_vector_index(self._connection, info.model, info.dimensions)
                 background.run(partial(self._connection.write, "vectors/store", rows=rows, model=info.model))
-        self._progress("Embedding", len(ids), len(ids))
+        self._progress(task, len(ids), len(ids))
         return embedded
 
     def _waiting(self, ids: list[str], model: str) -> list[_Waiting]:

@@ -7,6 +7,7 @@ from ...graph.db.connection import Connection, Row, Transaction
 from ...graph.domain.errors import ConflictError
 from ...graph.domain.ids import layer_id
 from ..replay.batch import Batch
+from ..replay.ledger import Properties
 
 
 def write(connection: Connection, batch: Batch, rev: int, *, embedder: bool) -> Row:
@@ -50,7 +51,7 @@ def _statements(batch: Batch) -> list[tuple[str, list[object]]]:
         "chunks": _by_times(batch.chunks.lasting),
         "groups": batch.groups.values(),
         "end_edges": _by_note((note, f"{type} {target}", at) for (type, note, target), at in batch.edges.ended),
-        "edges": ((times, _fanned(edges)) for times, edges in _by_times(batch.edges.lasting)),
+        "edges": ((times, _by_source(edges)) for times, edges in _by_times(batch.edges.lasting)),
         "commits": ((sha, at.isoformat()) for sha, at in batch.commits),
         "ledger": batch.pages.items(),
     }
@@ -66,12 +67,12 @@ def _by_times(rows: Iterable[Row], *more: str) -> list[tuple[Row, list[Row]]]:
     return [(dict(zip(names, map(datetime.isoformat, times), strict=True)), rest) for times, rest in grouped.items()]
 
 
-def _fanned(edges: Iterable[Row]) -> list[tuple[str, str, list[str]]]:
-    """Each source and type with all its targets, so that the source is looked up once."""
-    fans: dict[tuple[str, str], list[str]] = {}
+def _by_source(edges: Iterable[Row]) -> list[tuple[str, str, Row, list[str]]]:
+    """Edges that differ only in their targets, so that their source is looked up once."""
+    targets: dict[tuple[str, str, Properties], list[str]] = {}
     for edge in edges:
-        fans.setdefault((edge["source"], edge["type"]), []).append(edge["target"])
-    return [(source, type, targets) for (source, type), targets in fans.items()]
+        targets.setdefault((edge["source"], edge["type"], edge["properties"]), []).append(edge["target"])
+    return [(source, type, dict(properties), ends) for (source, type, properties), ends in targets.items()]
 
 
 def _by_note(endings: Iterable[tuple[str, str, datetime]]) -> Iterable[tuple[str, dict[str, str]]]:

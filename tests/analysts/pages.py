@@ -4,10 +4,9 @@ import inspect
 import re
 from pathlib import Path
 
-from neomodel import RelationshipTo
-
 from backstory.graph import models
 from backstory.graph.analyst.library import library
+from backstory.graph.domain.edges import EDGE_TYPES
 
 DOCS = Path(__file__).parents[2] / "docs"
 TYPES = {"DateTimeNeo4jFormatProperty": "datetime", "Day": "date", "JSONProperty": "JSON text"}
@@ -42,12 +41,7 @@ def properties(model):
 
 def edges():
     """(start label, type, end label, the attribute that walks it, whether it can end)"""
-    for model in models.NODES:
-        for name, edge in own(model, properties=False).items():
-            if isinstance(edge, RelationshipTo):
-                edge.lookup_node_class()
-                kind, end = edge.definition["relation_type"], edge.definition["node_class"].__label__
-                yield model.__label__, kind, end, name, edge.definition["model"] is models.Span
+    return [(edge.source, edge.name, edge.target, edge.attribute, edge.ends) for edge in EDGE_TYPES]
 
 
 def diagram():

@@ -108,16 +108,16 @@ def test_moment_is_a_datetime_however_it_is_given(demo, moment, confidence):
     [
         ({"query": "MATCH\n(n RETURN n"}, r"Invalid input.*\(line 2\)$"),
         ({"query": "RETURN 1; CREATE ()"}, "one statement"),
-        ({"query": "RETURN $x"}, "--param"),
+        ({"query": "RETURN $x"}, "`params="),
         ({"query": "RETURN $x", "params": {"x": 2**64}}, "too large"),
         ({"query": "RETURN date({year: 99999})"}, "toString"),
         ({"query": CONFIDENCE, "params": {"moment": "soon"}}, "soon"),
         ({"query": "RETURN 1", "timeout": 0}, "timeout"),
         ({"query": "RETURN 1", "named": "causes"}, "one query"),
         ({}, "one query"),
-        ({"named": "causes"}, "--param note="),
+        ({"named": "causes"}, "`params=.'note'"),
         ({"named": "deleted", "params": {"moment": "2025"}}, r"no \$moment"),
-        ({"named": "causes-by-meaning", "params": {"phrase": "words"}}, "--embed"),
+        ({"named": "causes-by-meaning", "params": {"phrase": "words"}}, "`embed`"),
     ],
 )
 def test_mistakes_get_their_cure(demo, asked, message):

@@ -87,11 +87,11 @@ def test_history_can_be_shortened(notes, history, layers):
     assert notes.index().layers == 1
 
 
-def test_a_vault_may_be_a_subfolder_of_a_shallow_clone(notes, tmp_path):
+def test_a_vault_may_be_a_subfolder_of_a_shallow_clone(notes, fresh, tmp_path):
     for text in "123":
         notes.commit({"docs/é a.md": text, "outside.md": text}, f"2024-0{text}-01")
     notes.git("clone", "--depth=2", f"file://{notes.folder}", str(tmp_path / "clone"))
-    with Vault(tmp_path / "clone/docs") as vault:
+    with fresh(folder=tmp_path / "clone/docs").vault as vault:
         assert vault.index(embed=False).notes == 1
         assert [layer.path for layer in vault.graph.history("é a").layers] == ["é a.md"] * 2
 

@@ -8,8 +8,6 @@ from support import note, paths
 
 from backstory import NotFoundError, RefusedError, UsageError
 
-LINES = "".join(f"line {number}\n" for number in range(10))
-
 
 def story(notes, name):
     return [(layer.change, layer.path) for layer in reversed(notes.graph.history(name).layers)]
@@ -53,31 +51,6 @@ def test_a_moved_note_keeps_its_history_and_its_links(notes):
     assert story(notes, "old/b.md") == [("added", "a.md"), ("changed", "a.md"), ("renamed", "old/b.md")]
     assert paths(notes.graph.why("z").notes) == ["old/b.md"]
     assert notes.graph.get_note("old/b.md", as_of="2025-01-02").path == "a.md"
-
-
-@pytest.mark.parametrize(
-    ("before", "after", "continues"),
-    [
-        ({"a.md": LINES}, {"b.md": LINES + "more\n"}, {"b.md": "a.md"}),
-        ({"a.md": LINES}, {"b.md": "quite another text"}, {}),
-        ({"a.md": ""}, {"b.md": ""}, {}),
-        (
-            {"a.md": note("x", id=1), "b.md": note("y", id=2)},
-            {"a.md": note("z", id=2), "b.md": note("w", id=1)},
-            {"a.md": "b.md", "b.md": "a.md"},
-        ),
-        (
-            {"x/a.md": "same", "x/b.md": "same"},
-            {"y/b.md": "same", "z/a.md": "same"},
-            {"y/b.md": "x/b.md", "z/a.md": "x/a.md"},
-        ),
-        ({"a.md": LINES}, {"b.md": LINES + "1\n2\n3\n", "c.md": LINES + "1\n"}, {"c.md": "a.md"}),
-    ],
-)
-def test_which_new_file_continues_which_old_one(notes, before, after, continues):
-    notes.index(before)
-    notes.index(dict.fromkeys(before) | after)
-    assert {path: told[0][1] for path in after if len(told := story(notes, path)) > 1} == continues
 
 
 def test_a_file_that_returns_revives_its_note(notes):

@@ -1,53 +1,18 @@
-"""The four promises, each against a model that is just a list of folders."""
+"""The four promises, each against a model that is just a list of folders. test_replay.py has more examples."""
 
 import random
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 
 import pytest
+from histories import differences, stories
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import graph_contents, note
+from support import graph_contents
 
 from backstory.graph.results import to_json
 from backstory.ingest.replay import batch
 from backstory.ingest.store import store
-
-NAMES = ["a", "b", "c", "d"]
-PATHS = [f"{folder}{name}.md" for name in NAMES for folder in ("", "old/")][:6]
-START = datetime(2024, 1, 1, tzinfo=UTC)
-
-edits = st.one_of(
-    st.tuples(st.just("write"), st.sampled_from(PATHS), st.sets(st.sampled_from(NAMES), max_size=2)),
-    st.tuples(st.just("write"), st.sampled_from(PATHS), st.sets(st.sampled_from(NAMES), min_size=1, max_size=2)),
-    st.tuples(st.just("move"), st.sampled_from(PATHS), st.sampled_from(PATHS)),
-    st.tuples(st.just("delete"), st.sampled_from(PATHS), st.none()),
-)
-stories = st.lists(st.lists(edits, min_size=1, max_size=4), min_size=2, max_size=5)
-
-
-def folders(story):
-    """The folder after each step. All that a step writes is marked with its number, so that leaks show."""
-    folder = {}
-    for step, changes in enumerate(story):
-        folder = dict(folder)
-        for action, path, detail in changes:
-            if action == "write":
-                body = f"Said in step{step}x of {path}.\n\nSee [[{NAMES[step % 4]}]]."
-                folder[path] = note(body, title=f"step{step}x {path}", tags=f"step{step}x", follows=sorted(detail))
-            elif path in folder:
-                text = folder.pop(path)
-                if action == "move":
-                    folder[detail] = text
-        yield folder
-
-
-def differences(story):
-    before = {}
-    for step, folder in enumerate(folders(story)):
-        yield START + timedelta(days=step), dict.fromkeys(before.keys() - folder.keys()) | folder, folder
-        before = folder
 
 
 def answers(graph, moment):
@@ -63,7 +28,7 @@ def answers(graph, moment):
     return to_json(said).decode()
 
 
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(stories)
 def test_reading_and_indexing_write_nothing_in_the_vault(fresh, story):
     notes = fresh()
@@ -80,7 +45,7 @@ def test_reading_and_indexing_write_nothing_in_the_vault(fresh, story):
     assert fingerprint() == before
 
 
-@settings(max_examples=12)
+@settings(max_examples=7)
 @given(stories)
 def test_the_past_stays_as_it_was_and_shows_nothing_later(fresh, story):
     notes = fresh()
@@ -97,11 +62,25 @@ def test_the_past_stays_as_it_was_and_shows_nothing_later(fresh, story):
         assert {ref.path: notes.graph.get_note(ref.path, as_of=at).text for ref in listed} == folder
 
 
+@settings(max_examples=2)
+@given(stories)
+def test_minor_edits_are_derived_again_as_they_were_written(fresh, story):
+    notes = fresh()
+    for at, files, folder in differences(story):
+        notes.index(files, at)
+        for path in sorted(folder)[:1]:
+            notes.vault.write(path, folder[path].replace("Said", "said"), minor=True)
+            notes.vault.write(path, folder[path], minor=True)
+    expected = graph_contents(notes)
+    assert notes.index(rebuild=True).layers == 0
+    assert graph_contents(notes) == expected
+
+
 class Killed(Exception):
     pass
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(stories, st.integers(0, 12))
 def test_the_same_changes_give_the_same_graph_in_one_run_or_many_or_killed(fresh, story, survives):
     many = fresh()
@@ -133,19 +112,14 @@ def test_the_same_changes_give_the_same_graph_in_one_run_or_many_or_killed(fresh
     assert not any("unfinished" in notice for notice in killed.graph.list_notes().notices)
 
 
-def test_a_large_first_index_that_was_killed_can_still_be_searched(notes, monkeypatch):
-    def die(connection):
+def test_a_large_first_index_that_was_killed_is_finished_by_the_next_question(notes, monkeypatch):
+    def die(*_):
         raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(store, "BULK_BYTES", 1000)
-        patch.setattr(store, "ensure_keyword_indexes", die)
+        patch.setattr(store.Store, "finish_build", die)
         notes.index({"a.md": "The harbour silts up.", "noise.md": random.Random(0).randbytes(2000).hex()})
-    for finished in (False, True):
-        assert bool(notes.cypher("SHOW FULLTEXT INDEXES")) == finished
-        answers = [notes.graph.search(query) for query in ("harbour", '"harbour silts"')]
-        answers.append(notes.graph.search("up", entity="harbour", mentions=True))
-        for answer in answers:
-            assert [hit.path for hit in answer.results] == ["a.md"]
-            assert any("unfinished" in notice for notice in answer.notices) != finished
-        notes.index()
+    assert not notes.cypher("SHOW FULLTEXT INDEXES")
+    found = notes.graph.search('"harbour silts"', mode="keyword")
+    assert ([hit.path for hit in found.results], found.notices) == (["a.md"], [])

@@ -144,19 +144,19 @@ def test_help_and_completion_load_no_heavy_library(cli):
     assert cli(env=asked | {"COMP_WORDS": "backstory cypher --named rev", "COMP_CWORD": "3"}).out == "plain,reversals\n"
 
 
-def test_the_commands_that_change_a_vault(notes, cli, tmp_path):
+def test_the_commands_that_change_a_vault(team, cli, tmp_path):
     def said(*words, **options):
-        return cli(*words, "--json", "--vault", notes.folder, **options).json
+        return cli(*words, "--json", "--vault", team.folder, **options).json
 
     assert said("write", "x/a", "--stdin", "--set", "n=[1, 2]", "--at", "2025-01-01", input="One.")["path"] == "x/a.md"
     assert said("write", "x/a.md", "Two.", "--unset", "n", "--if-layer", "1", "--reason", "Revised")["layer"] == 2
     assert said("restore", "a@1")["layer"] == 3
-    assert notes.graph.get_note("a").frontmatter["n"] == [1, 2]
+    assert team.graph.get_note("a").frontmatter["n"] == [1, 2]
     assert said("summarize", "--folder", "x", "--with", "tail -1", "--out", "s.md")["path"] == "s.md"
-    assert notes.graph.get_note("s").body == "One.\n"
+    assert team.graph.get_note("s").body == "One.\n"
     assert said("export", tmp_path / "log.jsonl")["layers"] == 4
     assert said("prune", "--keep", "2", "--yes")["layers"] == 1
-    notes.put({"s.md": None})
+    team.put({"s.md": None})
     assert said("forget", "s.md", "--yes")["paths"] == ["s.md"]
     assert said("index", "--no-embed").items() >= {"notes": 1, "layers": 0, "problems": []}.items()
 

@@ -29,7 +29,7 @@ def test_transcripts_of_the_demo_are_true(demo, cli, page):
 
 
 def test_the_python_examples_run(fresh, tmp_path, monkeypatch):
-    fresh()
+    fresh(folder=tmp_path / "notes").folder.rmdir()
     monkeypatch.chdir(tmp_path)
     names = {}
     for example in blocks(ROOT / "docs/python.md", "python"):

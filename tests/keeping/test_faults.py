@@ -33,8 +33,8 @@ def journal_size(home):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("victim", ["indexer", "server", "keeper"])
-def test_killed_at_random_points(fresh, tmp_path, monkeypatch, home, victim):
-    calm = grown(fresh())
+def test_killed_at_random_points(team, tmp_path, monkeypatch, home, victim):
+    calm = grown(team)
     calm.index()
     expected = graph_contents(calm)
     monkeypatch.delenv("BACKSTORY_NEO4J_URI")

@@ -10,6 +10,15 @@ from backstory.graph.db.connection import too_old
 
 @pytest.fixture
 def lived_in(notes):
+    return live_in(notes)
+
+
+@pytest.fixture
+def shared(team):
+    return live_in(team)
+
+
+def live_in(notes):
     notes.index({"a.md": "one", "b.md": note(follows="a", tags="x")}, "2024-01-01")
     notes.index({"a.md": "two"}, "2024-02-01", embed=True)
     return notes
@@ -65,18 +74,18 @@ def test_a_rebuild_does_not_trust_a_journal_that_has_rotted(lived_in):
 
 
 def test_a_newer_format_is_refused(lived_in):
-    lived_in.cypher("MATCH (v:Vault) SET v.format_version = 2")
+    lived_in.cypher("MATCH (v:Vault) SET v.format_version = 99")
     for attempt in (lived_in.index, lived_in.graph.list_notes):
         with pytest.raises(RefusedError, match="upgrade Backstory"):
             attempt()
 
 
-def test_a_moved_folder_is_offered_its_history(lived_in, tmp_path):
-    moved = lived_in.folder.rename(tmp_path / "moved")
-    lived_in.graph.home.last_scan.unlink()  # `write` and `import` leave none
+def test_a_moved_folder_is_offered_its_history(shared, tmp_path):
+    moved = shared.folder.rename(tmp_path / "moved")
+    shared.graph.home.last_scan.unlink()  # `write` and `import` leave none
     with Vault(moved) as vault, pytest.raises(RefusedError, match=r"\)\.move\("):
         vault.index()
-    lived_in.vault.move(moved)
+    shared.vault.move(moved)
     with Vault(moved) as vault:
         assert (vault.index().layers, vault.graph.get_note("a@1").text) == (0, "one")
         assert [known.vault for known in Vault.known().vaults] == [str(moved)]
@@ -84,41 +93,41 @@ def test_a_moved_folder_is_offered_its_history(lived_in, tmp_path):
     assert (Vault.known().vaults, (moved / "a.md").exists()) == ([], True)
 
 
-def test_a_subfolder_means_its_vault_and_another_vault_is_refused(lived_in, tmp_path):
-    lived_in.put({"sub/c.md": ""})
-    with Vault(lived_in.folder / "sub") as vault:
+def test_a_subfolder_means_its_vault_and_another_vault_is_refused(shared, tmp_path):
+    shared.put({"sub/c.md": ""})
+    with Vault(shared.folder / "sub") as vault:
         run = vault.index(embed=False)
     assert (run.notes, run.deleted, "inside the vault" in run.notices[0]) == (3, 0, True)
     with Vault(tmp_path) as other, pytest.raises(RefusedError, match="holds another vault"):
         other.index()
 
 
-def test_someone_elses_database_is_left_alone(notes):
-    notes.cypher("CREATE (:Note {title: 'theirs'})")
+def test_someone_elses_database_is_left_alone(team):
+    team.cypher("CREATE (:Note {title: 'theirs'})")
     with pytest.raises(RefusedError, match="not Backstory's"):
-        notes.index({"a.md": ""})
-    assert notes.cypher("MATCH (n) RETURN n.title") == [("theirs",)]
+        team.index({"a.md": ""})
+    assert team.cypher("MATCH (n) RETURN n.title") == [("theirs",)]
 
 
-def test_two_machines_take_turns_and_a_reader_needs_no_folder(lived_in, scratch_server, tmp_path, monkeypatch):
+def test_two_machines_take_turns_and_a_reader_needs_no_folder(shared, team_server, tmp_path, monkeypatch):
     monkeypatch.setenv("BACKSTORY_HOME", str(tmp_path / "second-machine"))
     second = Notes(tmp_path / "copy")
     second.index({"a.md": "three", "b.md": note(follows="a", tags="x")}, join=True)
-    lived_in.index({"a.md": "four"})
+    shared.index({"a.md": "four"})
     second.vault.close()
-    with Graph.open(scratch_server) as reader:
+    with Graph.open(team_server) as reader:
         assert [reader.get_note(f"a@{number}").text for number in (1, 2, 3, 4)] == ["one", "two", "three", "four"]
 
-    lived_in.cypher("MATCH (n:Chunk) DETACH DELETE n")
+    shared.cypher("MATCH (n:Chunk) DETACH DELETE n")
     with pytest.raises(RefusedError, match="latest journal"):
         second.index()
-    lived_in.index()
-    assert len(lived_in.graph.history("a").layers) == 4
+    shared.index()
+    assert len(shared.graph.history("a").layers) == 4
 
 
-def test_a_routed_address_works_and_a_wrong_password_is_one_line(lived_in, scratch_server, monkeypatch):
-    monkeypatch.setenv("BACKSTORY_NEO4J_URI", scratch_server.uri.replace("bolt:", "neo4j:"))
-    with Vault(lived_in.folder) as vault:
+def test_a_routed_address_works_and_a_wrong_password_is_one_line(shared, team_server, monkeypatch):
+    monkeypatch.setenv("BACKSTORY_NEO4J_URI", team_server.uri.replace("bolt:", "neo4j:"))
+    with Vault(shared.folder) as vault:
         assert vault.write("a.md", "routed").layer == 3
     monkeypatch.setenv("BACKSTORY_NEO4J_PASSWORD", "wrong-password")
     with Graph.open() as graph, pytest.raises(ServerError, match="BACKSTORY_NEO4J_PASSWORD"):

@@ -5,7 +5,7 @@ from support import note, paths
 
 from backstory import NotFoundError
 from backstory.cypher import load
-from backstory.graph.domain.edges import ever
+from backstory.graph.domain.edges import with_past
 from backstory.graph.domain.times import FOREVER
 from backstory.graph.questions.ordering import causes_first, cycles
 
@@ -96,7 +96,7 @@ def test_a_ladder_of_diamonds_and_its_cycles(notes):
 @pytest.mark.parametrize("query", ["walk/why", "walk/after"])
 def test_a_walk_is_planned_to_visit_each_note_once(demo, query):
     with demo.graph.connection.session() as session:
-        parameters = {"ids": ["x"], "types": ever("FOLLOWS"), "depth": 3, "limit": 5, "moment": FOREVER}
+        parameters = {"ids": ["x"], "types": with_past("FOLLOWS"), "depth": 3, "limit": 5, "moment": FOREVER}
         plan = session.run(f"CYPHER 25 EXPLAIN {load(query).text}", parameters).consume().plan
     assert "VarLengthExpand(Pruning,BFS" in str(plan)
 

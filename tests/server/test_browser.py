@@ -49,16 +49,16 @@ def test_the_address_holds_a_query_for_the_note_and_no_password(notes, cli, path
     assert drawn == {path, "redis.md", "forecast.md"}
 
 
-def test_the_command_opens_that_address_unless_told_not_to(notes, cli, tmp_path):
-    notes.index(STORY)
+def test_the_command_opens_that_address_unless_told_not_to(team, cli, tmp_path):
+    team.index(STORY)
     opener, opened = tmp_path / "open", tmp_path / "opened"
     opener.write_text(f'#!/bin/sh\necho "$1" > "{opened}"\n')
     opener.chmod(0o700)
-    cli("browser", "--vault", notes.folder, "--no-open", env={"BROWSER": str(opener)})
+    cli("browser", "--vault", team.folder, "--no-open", env={"BROWSER": str(opener)})
     assert not opened.exists()
-    shown = cli("browser", "--vault", notes.folder, env={"BROWSER": str(opener)}).out
+    shown = cli("browser", "--vault", team.folder, env={"BROWSER": str(opener)}).out
     assert opened.read_text() in shown
-    assert notes.graph.connection.address.password not in shown  # an outside server's is the user's own secret
+    assert team.graph.connection.address.password not in shown  # an outside server's is the user's own secret
 
 
 @pytest.mark.slow

@@ -1,5 +1,0 @@
-// Today's text of the notes at some paths.
-// $paths: the paths
-UNWIND $paths AS path
-MATCH (:Note {path: path})-[:CURRENT]->(layer)
-RETURN path, layer.header + layer.body AS text
