@@ -71,7 +71,7 @@ class VaultInfo(Struct, kw_only=True):
 
 def is_whole(connection: Connection, info: VaultInfo) -> bool:
     """Whether the graph has as many nodes and edges as its writer left."""
-    [counted] = connection.read("vault/census", types=stored_types())
+    [counted] = connection.read("vault/census", types=stored_types(), edges=info.census[1])
     return (counted["nodes"], counted["edges"]) == info.census
 
 
