@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 import click
 
 from ..graph.domain.errors import RefusedError, UsageError
+from ..graph.domain.messages import some
 from .progress import Meter
 
 if TYPE_CHECKING:
@@ -82,8 +83,7 @@ class Output:
             from ..graph.homes.freshness import changed_files
 
             if changed := changed_files(self.graph.connection, self.graph.home, result):
-                more = f" and {len(changed) - 3} more" if len(changed) > 3 else ""
-                self.notice(f"Changed since the last index: {', '.join(changed[:3])}{more}; run `backstory index`.")
+                self.notice(f"Changed since the last index: {some(changed)}; run `backstory index`.")
 
     def confirm(self, question: str) -> None:
         """Ask before erasing. With nobody to ask, only `--yes` goes ahead."""

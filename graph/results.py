@@ -157,7 +157,9 @@ class Layer(Result, frozen=True, kw_only=True):
     recorded_at: datetime
     change: Literal["added", "changed", "renamed", "deleted"]
     reason: str | None
+    author: str | None
     commit: str | None
+    formatting: bool
     path: str
     pruned: bool
     attributes: dict[str, Any]
@@ -191,6 +193,7 @@ class NetChange(Ref, frozen=True, kw_only=True):
 
     at: datetime
     reason: str | None
+    author: str | None
     was: str | None
 
 
@@ -206,6 +209,7 @@ class FieldChange(Ref, frozen=True, kw_only=True):
     from_: Any = field(name="from")
     to: Any
     reason: str | None
+    author: str | None
 
 
 class FieldChanges(Answer, frozen=True, kw_only=True):

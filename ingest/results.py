@@ -6,7 +6,7 @@ from ..graph.results import Answer, Problem, Ref, Result
 
 
 class Indexed(Answer, frozen=True, kw_only=True):
-    """`notes` and `pending` are totals; the other counts are this run's."""
+    """`notes` and `pending` are totals; the other counts are this run's. Only `watch` gives a `failed` run."""
 
     notes: int
     added: int = 0
@@ -16,6 +16,7 @@ class Indexed(Answer, frozen=True, kw_only=True):
     layers: int = 0
     embedded: int = 0
     pending: int
+    failed: bool = False
     problems: list[Problem] = field(default_factory=list)
 
 

@@ -45,12 +45,15 @@ class Settings(Calendar, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     ignore: tuple[str, ...] = ()
     """Patterns, as in `.gitignore`, of files that are not notes."""
+    include: tuple[str, ...] = ()
+    """Patterns of files that are notes although git ignores them."""
     fields: dict[Role, tuple[str, ...]] = msgspec.field(default_factory=dict)
     """More keys to read for a role, before the usual ones."""
 
     def __post_init__(self) -> None:
         # The same settings compare equal whether they were given as lists or came back from JSON.
         msgspec.structs.force_setattr(self, "ignore", tuple(self.ignore))
+        msgspec.structs.force_setattr(self, "include", tuple(self.include))
         msgspec.structs.force_setattr(self, "fields", {role: tuple(keys) for role, keys in self.fields.items()})
 
 
@@ -96,8 +99,7 @@ def _settings(table: dict[str, Any]) -> Settings:
     _require_known("setting", table, Settings.__struct_fields__)
     if "date_order" in table:
         _require_known("date_order", [table["date_order"]], get_args(DateOrder))
-    if "ignore" in table:
-        table["ignore"] = _listed(table["ignore"])
+    table |= {key: _listed(table[key]) for key in ("ignore", "include") if key in table}
     if isinstance(fields := table.get("fields"), dict):
         if misplaced := sorted(fields.keys() & Settings.__struct_fields__):
             raise ValueError(f"{misplaced[0]} is under [fields]; move it above that line")
@@ -107,7 +109,7 @@ def _settings(table: dict[str, Any]) -> Settings:
     # `localtime` is a file among the zones on some systems, and the machine's zone must never matter.
     if settings.timezone != "UTC" and settings.timezone not in available_timezones() - {"localtime"}:
         raise ValueError(f'unknown timezone {settings.timezone!r}; use a name such as "Europe/Paris" or "UTC"')
-    for pattern in settings.ignore:
+    for pattern in (*settings.ignore, *settings.include):
         _require_pattern(pattern)
     return settings
 

@@ -62,6 +62,7 @@ class Vault:
         at: Time = None,
         embed: bool = True,
         history: Time = None,
+        branch: str | None = None,
         model: str | None = None,
         rebuild: bool = False,
         allow_empty: bool = False,
@@ -75,6 +76,7 @@ class Vault:
             reason=reason,
             at=at,
             history=history,
+            branch=branch,
             model=model,
             rebuild=rebuild,
             allow_empty=allow_empty,
@@ -109,6 +111,7 @@ class Vault:
         at: Time = None,
         if_layer: int | None = None,
         vector: Sequence[float] | None = None,
+        author: str | None = None,
     ) -> Written:
         """Create or revise a note; it is searchable on return. Text with no header keeps the note's header.
 
@@ -117,11 +120,17 @@ class Vault:
         """
         self._refuse_lookalike()
         edit = write.Edit(text=text, append=append, set=set or {}, unset=listed(unset))
-        options = write.Options(reason=reason, minor=minor, at=at, if_layer=if_layer, vector=vector)
+        options = write.Options(reason=reason, minor=minor, at=at, if_layer=if_layer, vector=vector, author=author)
         return write.write_note(self._store, path, edit, options)
 
     def restore(
-        self, note: str, *, as_of: Time = None, reason: str | None = None, if_layer: int | None = None
+        self,
+        note: str,
+        *,
+        as_of: Time = None,
+        reason: str | None = None,
+        if_layer: int | None = None,
+        author: str | None = None,
     ) -> Written:
         """Bring back `NOTE@N`, or the note as of a time, or a deleted note, as a new layer."""
         view = self.graph.view(as_of=as_of)
@@ -130,7 +139,7 @@ class Vault:
             raise UsageError(
                 f"Say which version to restore, as in {note}@1; ", Command("history", note), " lists them."
             )
-        options = write.Options(reason=reason or f"Restore layer {found.layer}", if_layer=if_layer)
+        options = write.Options(reason=reason or f"Restore layer {found.layer}", if_layer=if_layer, author=author)
         return write.restore_note(self._store, view, found, options)
 
     def summarize(
@@ -147,7 +156,11 @@ class Vault:
             )
         view = self.graph.view(**filters)
         text = summarize.summarize(view, out=out, snapshot=snapshot, command=command, progress=self._store.progress)
-        return self.write(out, text, reason="Summarize") if out else Summary(text=text, notices=view.notices)
+        if not out:
+            return Summary(text=text, notices=view.notices)
+        return write.write_note(
+            self._store, out, write.Edit(text=text), write.Options(reason=write.SUMMARIZE, over=write.SUMMARIZE)
+        )
 
     def export(self, file: PathLike) -> Transferred:
         """Write the whole log as JSON Lines."""
@@ -163,9 +176,9 @@ class Vault:
         return erase.prune(self._store, before, keep, dry_run=dry_run)
 
     def forget(self, note: str, *, dry_run: bool = False) -> Erased:
-        """Erase a note and all its layers for good. Its file must be deleted first."""
-        found = find_note(self.graph.view(), note, deleted=True, exactly=True)
-        return erase.forget(self._store, found.id, dry_run=dry_run)
+        """Erase a note and all its layers for good. Its file must be deleted or ignored first."""
+        self.graph.view()  # there must be a graph
+        return erase.forget(self._store, note, dry_run=dry_run)
 
     def move(self, folder: PathLike) -> KnownVault:
         """Record that the notes are now in another folder."""

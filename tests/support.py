@@ -71,19 +71,19 @@ class Notes:
         self.put(files or {})
         return self.vault.index(at=at, embed=embed, **options)
 
-    def git(self, *arguments, at=None):
+    def git(self, *arguments, at=None, check=True):
         who = {f"GIT_{role}_{what}": "test" for role in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
         when = {"GIT_COMMITTER_DATE": f"{at}{'' if 'T' in at else 'T12:00:00'}Z"} if at else {}
         environment = os.environ | who | when | {"GIT_CONFIG_GLOBAL": os.devnull}
-        done = subprocess.run(["git", *arguments], cwd=self.folder, env=environment, check=True, capture_output=True)
+        done = subprocess.run(["git", *arguments], cwd=self.folder, env=environment, check=check, capture_output=True)
         return done.stdout.decode().strip()
 
-    def commit(self, files, at=None, subject="Edit"):
+    def commit(self, files, at=None, subject="Edit", author="test"):
         if not (self.folder / ".git").exists():
             self.git("init", "-b", "main")
         self.put(files)
         self.git("add", "-A")
-        self.git("commit", "--allow-empty", "-m", subject, at=at)
+        self.git("commit", "--allow-empty", "-m", subject, f"--author={author} <test>", at=at)
         return self.git("rev-parse", "HEAD")
 
     def cypher(self, query, **parameters):

@@ -15,10 +15,15 @@ if TYPE_CHECKING:
 @options.reason
 @options.at
 @options.no_embed
-@click.option("--history", metavar="none|DATE", help="On a first run, replay no git history, or only that from DATE.")
+@click.option(
+    "--history",
+    metavar="none|DATE|all",
+    help="On a first run, replay no git history, or only that from DATE. Later, `all` takes in what was left.",
+)
+@click.option("--branch", metavar="NAME", help="Follow this git branch from now on.")
 @click.option("--model", metavar="NAME", help="Embed with this sentence-transformers model or folder, or `none`.")
 @click.option("--rebuild", is_flag=True, help="Derive the whole graph again from the journal.")
-@click.option("--allow-empty", is_flag=True, help="Go on though every note is gone.")
+@click.option("--allow-empty", is_flag=True, help="Go on though most of the notes are gone.")
 @click.option("--new", is_flag=True, help="Make DIR a vault of its own, though it is inside or like a known one.")
 @click.option("--join", is_flag=True, help="Take DIR to be a copy of the vault that the outside server holds.")
 @options.pass_vault

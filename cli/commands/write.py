@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @click.option(
     "--minor",
     is_flag=True,
-    help="Overwrite the current layer's text, unless links, groups or dates change.",
+    help="Overwrite the current layer's text, if only a few words change and no link, group or date.",
 )
 @options.at
 @click.option(

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any, get_args, get_type_hints
 
 import click
@@ -11,11 +12,12 @@ from msgspec import Meta
 from ...graph.domain.errors import UsageError
 from ...graph.domain.filters import Filters, Time, Values
 from ...graph.domain.messages import Command, Option, Wording
-from ...graph.results import GroupHit, Hit, Search
+from ...graph.results import GroupHit, Hit, Search, to_json
 from ...ingest.opening import Graph
 from ...ingest.vault import Vault
 from ..group import backstory
 from ..shell import SHELL
+from .bounds import MAX_BYTES
 
 READING = {
     "search": "Find notes by meaning and keyword. Start here to learn what the vault knows of a topic. "
@@ -44,7 +46,8 @@ WRITING = {
 }
 
 DEFAULT_LIMIT, MOST = 30, 200
-NOT_OFFERED = {"self", "vector", "embeddings", "count_tokens", "rerank", "minor"}  # `minor` overwrites the past
+NOT_OFFERED = {"self", "vector", "embeddings", "count_tokens", "rerank", "author"}
+NOT_OFFERED |= {"minor"}  # it overwrites the past
 _NOTE = "A note's path, or any name that a link could use. 'a.md@3' is its third version."
 _HELP = {
     "query": "What to look for. A phrase in double quotes must appear.",
@@ -75,14 +78,34 @@ class Tool:
         method = getattr(Vault if self.writes else Graph, name)
         self._arguments = _arguments(name, method)
         self.input_schema = _schema(self._arguments)
+        self.input_schema["properties"] = {key: _typed(it) for key, it in self.input_schema["properties"].items()}
         self.output_schema = _schema(*_shapes(get_type_hints(method)["return"]))
 
-    def call(self, owner: Graph | Vault, arguments: dict[str, Any]) -> Any:
+    def call(self, owner: Graph | Vault, arguments: dict[str, Any], client: str | None) -> dict[str, Any]:
+        """The result as JSON values. One that is too large is asked for again, with a lower limit."""
         try:
-            given = msgspec.convert(arguments, self._arguments, strict=False)
+            decoded = {name: self._decoded(name, value) for name, value in arguments.items()}
+            given = msgspec.structs.asdict(msgspec.convert(decoded, self._arguments, strict=False))
         except msgspec.ValidationError as error:
             raise UsageError(f"{error}; see the tool's input schema.") from error
-        return getattr(owner, self.name)(**msgspec.structs.asdict(given))
+        given |= {"author": client} if self.writes else {}
+        limit = given.get("limit", 1)
+        while len(encoded := to_json(getattr(owner, self.name)(**given))) > MAX_BYTES and given.get("limit", 1) > 1:
+            given["limit"] = given["limit"] * 2 // 3 or 1
+        result = msgspec.json.decode(encoded, type=dict[str, Any])
+        if given.get("limit", 1) < limit:
+            result["notices"].append(f"The `limit` was lowered to {given['limit']}, for the answer to fit.")
+            result["truncated"] = True
+        return result
+
+    def _decoded(self, name: str, value: object) -> object:
+        """Some clients send a list or an object as a string of JSON."""
+        takes = self.input_schema["properties"].get(name, {}).get("type", ())
+        for opening, kind in (("[", "array"), ("{", "object")):
+            if isinstance(value, str) and kind in takes and value.lstrip().startswith(opening):
+                with suppress(msgspec.DecodeError):
+                    return msgspec.json.decode(value)
+        return value
 
 
 class ToolWording(Wording):
@@ -135,6 +158,14 @@ def _arguments(name: str, method: Callable[..., object]) -> type[msgspec.Struct]
         for key, (kind, default) in declared.items()
     ]
     return msgspec.defstruct(name, fields, kw_only=True, forbid_unknown_fields=True, rename={"from_": "from"})
+
+
+def _typed(parameter: dict[str, Any]) -> dict[str, Any]:
+    """With a `type`, which some clients require of every parameter. Leaving one out does for null."""
+    choices = [choice for choice in parameter.pop("anyOf", [{}]) if choice.get("type") != "null"]
+    kinds = [choice.get("type") or parameter.get("type") or "string" for choice in choices]
+    merged = {key: value for choice in (*choices, parameter) for key, value in choice.items() if value is not None}
+    return merged | {"type": kinds[0] if len(kinds) == 1 else kinds}
 
 
 def _shapes(returned: Any) -> Sequence[Any]:

@@ -20,7 +20,8 @@ def _history(history: History) -> Iterator[str]:
     for layer, earlier in zip_longest(history.layers, history.layers[1:]):
         what = bold(_value(layer.value)) if history.field else tint(layer.change, COLOURS[layer.change])
         was = earlier.path if earlier and earlier.path != layer.path else None
-        said = _why(layer.reason, was) + tint(" [pruned]" if layer.pruned else "", "yellow")
+        what += dim(" (formatting only)" if layer.formatting else "")
+        said = _why(layer.reason, layer.author, was) + tint(" [pruned]" if layer.pruned else "", "yellow")
         rows.append((f"@{layer.number}", _time(layer.recorded_at), what, dim((layer.commit or "")[:8]), said))
     yield from table(rows, "  ")
 
@@ -41,7 +42,9 @@ def _changes(changes: Changes) -> Iterator[str]:
     for kind, colour in COLOURS.items():
         if refs := getattr(changes, kind):
             yield tint(kind.capitalize(), colour)
-            yield from table([(_time(c.at), path(c.path), _why(c.reason, c.was), marks(c)) for c in refs], "  ")
+            yield from table(
+                [(_time(c.at), path(c.path), _why(c.reason, c.author, c.was), marks(c)) for c in refs], "  "
+            )
 
 
 @lines.register
@@ -54,8 +57,10 @@ def _field_changes(found: FieldChanges) -> Iterator[str]:
     )
 
 
-def _why(reason: str | None, was: str | None) -> str:
-    return " ".join(filter(None, [clean(reason or ""), was and dim(f"(was {clean(was)})")]))
+def _why(reason: str | None, author: str | None, was: str | None) -> str:
+    return " ".join(
+        filter(None, [clean(reason or ""), author and dim(f"by {clean(author)}"), was and dim(f"(was {clean(was)})")])
+    )
 
 
 def _time(moment: datetime) -> str:

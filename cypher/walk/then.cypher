@@ -1,16 +1,17 @@
-// When a note last gained a cause, else when it last appeared. The time before the record began does not count.
+// When a note first had the last of the causes that its text now gives, else when it first appeared.
 // $id: the note
+// $types: the edge types of causes
 // $moment: a datetime; nothing later counts
-MATCH (note:AnyNote {id: $id})
-CALL (note) {
-  MATCH (note)-[r:FOLLOWS|PAST_FOLLOWS WHERE r.valid_from <= $moment]->(cause)
-  // A cause that was deleted and has come back is no gain.
-  WHERE NOT EXISTS {
-    (note)-[lost:PAST_FOLLOWS]->(cause)-[:HAS_LAYER]->(back {change: 'added'})-[:REPLACES]->(deletion)
-    WHERE back.valid_from = r.valid_from AND deletion.valid_from = lost.valid_to
-  }
-  RETURN r.valid_from AS at
+MATCH (note:AnyNote {id: $id})-[:HAS_LAYER]->(layer WHERE layer.valid_to > $moment AND layer.valid_from <= $moment)
+WITH note, COLLECT {
+  MATCH (note)-[:HAS_LAYER]->(same WHERE same.valid_from <= $moment AND same.substance = layer.substance) RETURN same
+} AS alike
+CALL (note, alike) {
+  MATCH (note)-[r:$any($types) WHERE r.valid_from <= $moment]->(cause)
+  WITH cause, min(r.valid_from) AS at,
+    max(any(same IN alike WHERE r.valid_to > same.valid_from AND r.valid_from < same.valid_to)) AS given
+  WHERE given RETURN at
   UNION ALL
-  MATCH (note)-[:HAS_LAYER]->(layer {change: 'added'} WHERE layer.valid_from <= $moment) RETURN layer.recorded_at AS at
+  MATCH (note)-[:HAS_LAYER]->(first {number: 1}) RETURN first.recorded_at AS at
 }
 RETURN max(at) AS moment

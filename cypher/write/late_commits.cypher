@@ -1,5 +1,7 @@
-// Gives layers the commit that was made after they were recorded, and its subject where they have no reason.
-// $rows: each {id, commit, reason}
+// Gives layers the commit that was made after they were recorded, and its subject and author where they have none.
+// $rows: each {id, commit, at, reason, author}
 UNWIND $rows AS row
 MATCH (layer:Layer {id: row.id})
-SET layer.commit = row.commit, layer.reason = coalesce(layer.reason, row.reason)
+SET layer.own_reason = layer.reason, layer.own_author = layer.author
+SET layer.commit = row.commit, layer.committed_at = row.at,
+  layer.reason = coalesce(layer.reason, row.reason), layer.author = coalesce(layer.author, row.author)

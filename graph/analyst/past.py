@@ -44,9 +44,13 @@ def past_layers(view: View, ids: list[str], *, newest: int, characters: int) -> 
     layers = {layer_id(row["note"], row["number"]): row for row in rows}
     wanted = (id for id, row in layers.items() if row["number"] > latest[row["note"]] - newest)
     texts = view.texts(wanted, characters=characters + 1)
+    known = view.attributions(id for id, row in layers.items() if row.pop("recorded"))
     return [
         PastLayer(
-            **natives(row), text=texts[id].whole[:characters], whole=id in texts and len(texts[id].whole) <= characters
+            **natives(row),
+            reason=known.get(id, {}).get("reason"),
+            text=texts[id].whole[:characters],
+            whole=id in texts and len(texts[id].whole) <= characters,
         )
         for id, row in layers.items()
     ]

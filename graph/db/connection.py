@@ -1,13 +1,24 @@
 """Running the queries in `cypher/`: routing, retries, and turning the driver's errors into ours."""
 
+import logging
 import re
+import ssl
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, DatabaseError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+from neo4j.exceptions import (
+    AuthError,
+    DatabaseError,
+    DriverError,
+    Neo4jError,
+    ServiceUnavailable,
+    SessionExpired,
+)
 
 from ...cypher import load
 from ..domain.errors import ServerError
@@ -19,6 +30,10 @@ Row = dict[str, Any]
 Ask = Callable[..., list[Row]]
 """Runs a query by its name, with keywords as its parameters."""
 OLDEST_SERVER = (2026, 6)
+RETRY_SECONDS = 15
+LOCAL_ATTEMPTS = 3
+
+logging.getLogger("neo4j").addHandler(logging.NullHandler())  # else Python prints its warnings, and we never print
 
 
 class Startable(Protocol):
@@ -65,6 +80,15 @@ class Transaction:
         return self._transaction.run(statement(load(name).text), quiet)
 
 
+@dataclass
+class _Pool:
+    """A driver, and how many threads are using it."""
+
+    address: Address
+    driver: neo4j.Driver
+    users: int = 0
+
+
 class Connection:
     """One database, on an outside server or on a local one that is started when it is needed."""
 
@@ -72,17 +96,22 @@ class Connection:
         self.server = server
         self.local = not isinstance(server, Address)
         self._progress = progress
-        self._open: tuple[Address, neo4j.Driver] | None = None
+        self._pool: _Pool | None = None
         self._opening = threading.Lock()
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
 
     @property
     def address(self) -> Address:
-        return self._connect()[0]
+        return self._connected().address
 
     @property
     def driver(self) -> neo4j.Driver:
-        return self._connect()[1]
+        return self._connected().driver
+
+    def _connected(self) -> _Pool:
+        self._retrying(lambda session: None)
+        with self._borrowed() as pool:
+            return pool
 
     def begin_if_new(self) -> bool:
         """Whether this is a local server that has never held anything. If so, it is now starting."""
@@ -112,46 +141,70 @@ class Connection:
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
         """A session that sees this connection's earlier writes. Failures leave it as `ServerError`."""
-        address, driver = self._connect()
-        try:
-            with driver.session(database=address.database, bookmark_manager=self._bookmarks, **options) as session:
-                yield session
-        except (DriverError, Neo4jError) as error:
-            raise self._explain(error, address) from error
+        with self._borrowed() as pool:
+            try:
+                with pool.driver.session(
+                    database=pool.address.database, bookmark_manager=self._bookmarks, **options
+                ) as session:
+                    yield session
+            except (DriverError, Neo4jError) as error:
+                if self.local and _needs_restart(error):
+                    self._retire(pool)
+                raise self._explain(error, pool.address) from error
 
     def close(self) -> None:
-        with self._opening:
-            if self._open:
-                self._open[1].close()
-            self._open = None
-            if not isinstance(self.server, Address):
-                self.server.abandon()
+        """Other threads' queries finish first. A later query connects again."""
+        if pool := self._pool:
+            self._retire(pool)
+        if not isinstance(self.server, Address):
+            self.server.abandon()
 
     def _retrying(self, work: Callable[[neo4j.Session], T]) -> T:
-        """The driver retries against an outside server. A local one that is gone or broken is replaced first."""
-        try:
-            with self.session(fetch_size=-1) as session:
-                return work(session)
-        except ServerError as error:
-            if not (self.local and isinstance(error.__cause__, ServiceUnavailable | SessionExpired | DatabaseError)):
-                raise
-        self.close()
-        with self.session(fetch_size=-1) as session:
-            return work(session)
+        """A local server that is gone or broken is replaced. An outside one is given some time to come back."""
+        deadline = time.monotonic() + RETRY_SECONDS
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                with self.session(fetch_size=-1) as session:
+                    return work(session)
+            except ServerError as error:
+                if self.local and not (attempt < LOCAL_ATTEMPTS and _needs_restart(error.__cause__)):
+                    raise
+                if not self.local and not (time.monotonic() < deadline and _may_pass(error.__cause__)):
+                    raise
+            time.sleep(0 if self.local else min(0.1 * attempt, 1))
 
-    def _connect(self) -> tuple[Address, neo4j.Driver]:
+    @contextmanager
+    def _borrowed(self) -> Iterator[_Pool]:
         with self._opening:
-            if not self._open:
+            if not self._pool:
                 address = self.server if isinstance(self.server, Address) else self.server.start(self._progress)
-                self._open = address, self._new_driver(address)
-            return self._open
+                self._pool = _Pool(address, self._new_driver(address))
+            pool = self._pool
+            pool.users += 1
+        try:
+            yield pool
+        finally:
+            with self._opening:
+                pool.users -= 1
+                if pool is not self._pool and not pool.users:
+                    pool.driver.close()
+
+    def _retire(self, pool: _Pool) -> None:
+        """Stop lending a driver. Its last user closes it."""
+        with self._opening:
+            if pool is self._pool:
+                self._pool = None
+                if not pool.users:
+                    pool.driver.close()
 
     def _new_driver(self, address: Address) -> neo4j.Driver:
         try:
             driver = neo4j.GraphDatabase.driver(
                 address.uri,
                 auth=(address.user, address.password),
-                max_transaction_retry_time=0 if self.local else 15,
+                max_transaction_retry_time=0 if self.local else RETRY_SECONDS,
                 connection_timeout=10,
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
@@ -182,7 +235,29 @@ class Connection:
                 f"Neo4j at {address.uri} refused the user {address.user}; "
                 "check BACKSTORY_NEO4J_USER and BACKSTORY_NEO4J_PASSWORD."
             )
+        if tls := _tls_failure(error):
+            return ServerError(
+                f"No secure connection to Neo4j at {address.uri} could be made ({tls}); have this machine trust "
+                "the server's certificate, or check the scheme of BACKSTORY_NEO4J_URI."
+            )
         if isinstance(error, ServiceUnavailable | SessionExpired | ValueError):
             cure = "run the command again" if self.local else "check that it is up, and BACKSTORY_NEO4J_URI"
             return ServerError(f"Neo4j at {address.uri} is not answering; {cure}.")
         return ServerError(f"Neo4j failed: {' '.join(str(getattr(error, 'message', None) or error).split())}")
+
+
+def _needs_restart(error: BaseException | None) -> bool:
+    shutting_down = isinstance(error, Neo4jError) and re.search("Unavailable|Terminated$", error.code or "")
+    return isinstance(error, ServiceUnavailable | SessionExpired | DatabaseError) or bool(shutting_down)
+
+
+def _may_pass(error: BaseException | None) -> bool:
+    return isinstance(error, DriverError | Neo4jError) and error.is_retryable() and not _tls_failure(error)
+
+
+def _tls_failure(error: BaseException | None) -> str | None:
+    """The reason of the TLS error, if any, that the driver's own errors wrap."""
+    if isinstance(error, ssl.SSLError):
+        return getattr(error, "verify_message", None) or error.reason or "the handshake failed"
+    inner = [*getattr(error, "exceptions", ()), error.__cause__ or error.__context__] if error else []
+    return next(filter(None, map(_tls_failure, inner)), None)

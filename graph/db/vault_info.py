@@ -29,6 +29,12 @@ class VaultInfo(Struct, kw_only=True):
     """Before this moment some layers are only stubs."""
     head: str | None = None
     """The last git commit seen."""
+    branch: str | None = None
+    """The git branch that is followed."""
+    shallow: bool = False
+    """Whether the first commit recorded was the oldest of a shallow clone."""
+    forgotten: str = "[]"
+    """The marks of forgotten notes, as JSON."""
     unreadable: str = "[]"
     """The files that the last scan could not read, as JSON."""
     pending: int | None = None

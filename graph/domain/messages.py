@@ -1,6 +1,6 @@
 """Errors and notices name their cures as data, so that each interface can word them in its own terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeAlias
@@ -47,8 +47,10 @@ class Wording:
     def command(self, command: Command) -> str:
         if command.name == "demo":  # the one cure that is no method
             return "`backstory demo` in a shell"
-        owner = f"Vault({command.vault!r})." if command.vault else ""
-        return f"`{owner}{command.name}({', '.join([*map(repr, command.arguments), *map(_keyword, command.options)])})`"
+        new = [option for option in command.options if option.name == "new"]  # it is Vault's own keyword
+        owner = f"Vault({', '.join([repr(command.vault), *map(_keyword, new)])})." if command.vault else ""
+        keywords = (_keyword(option) for option in command.options if option not in new)
+        return f"`{owner}{command.name}({', '.join([*map(repr, command.arguments), *keywords])})`"
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -67,6 +69,12 @@ _wording = ContextVar("wording", default=_PYTHON)
 def say(*message: Message) -> str:
     """A message in the wording in use."""
     return _wording.get().say(message)
+
+
+def some(names: Iterable[str], most: int = 3) -> str:
+    """The first few in order, and how many more there are."""
+    ordered = sorted(names)
+    return ", ".join(ordered[:most]) + (f" and {len(ordered) - most:,} more" if ordered[most:] else "")
 
 
 def _keyword(option: Option) -> str:

@@ -2,7 +2,7 @@
 
 from .errors import RefusedError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Of the journal and exports, which are the user's data. Raising it needs a migration, and a test of that."""
 
 DERIVATION_VERSION = 2

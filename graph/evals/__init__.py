@@ -9,7 +9,7 @@ from typing import Any
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.filters import Filters
 from ..domain.ids import group_key
-from ..domain.messages import Command, Option
+from ..domain.messages import Command, Option, some
 from ..domain.progress import Progress
 from ..questions.causes import walk
 from ..questions.context import context
@@ -163,5 +163,4 @@ def _warn(view: View, misses: list[Miss], mode: str | None) -> None:
     if missing := [path for miss in misses for path in miss.missing]:
         known = {_key(view, path) for path in view.ask("search/paths")[0]["paths"]}
         if unknown := list(dict.fromkeys(path for path in missing if _key(view, path) not in known)):
-            more = f" and {len(unknown) - 3:,} more" if len(unknown) > 3 else ""
-            view.notice(f"No note was ever at {', '.join(unknown[:3])}{more}; give paths from the vault's root.")
+            view.notice(f"No note was ever at {some(unknown)}; give paths from the vault's root.")

@@ -36,7 +36,7 @@ def walk(
     start, matched_by = _enter(view, note)
     present = view.moment
     if then:
-        [gained] = view.ask("walk/then", id=start)
+        [gained] = view.ask("walk/then", id=start, types=_types(links=False))
         view.rewind(native(gained["moment"]))
         view.warn_if_pruned(view.moment - TICK)  # a link may only seem to begin where the pruned layers end
     [reach] = view.ask(f"walk/{direction}", ids=[start], types=_types(links), depth=depth, limit=limit)

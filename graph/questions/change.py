@@ -21,12 +21,13 @@ from ..view.view import View
 def history(view: View, name: str, field: str | None, limit: int | None, embeddings: bool) -> History:
     found = find_note(view, name, deleted=True)
     rows = view.ask("time/history", id=found.id)
+    attributions = view.attributions(row["id"] for row in rows)
     layers: list[Layer] = []
     for row in rows:
         attributes = fields_of(row.pop("fields"))
         value = attributes.get(field_key(field)) if field else None
         if not field or (not row["pruned"] and value != (layers[-1].value if layers else None)):
-            layers.append(Layer(**natives(row), attributes=attributes, value=value))
+            layers.append(Layer(**natives(row), **attributions[row["id"]], attributes=attributes, value=value))
     if field and not layers:
         known = sorted(
             {key for row in view.layers([found.layer_id], "fields").values() for key in fields_of(row["fields"])}
@@ -93,11 +94,15 @@ def changes(view: View, start: Time, end: Time, limit: int | None) -> Changes:
     """The net change: a note that came and went, or changed and changed back, is in no list."""
     [net] = view.ask("time/changes", since=_window(view, start, end), limit=None if view.filtered else limit)
     kinds, extras = {}, {}
-    for id, kind, at, reason, was in net["changes"]:
-        kinds[id], extras[id] = kind, {"at": datetime.fromisoformat(at), "reason": reason, "was": was}
+    lasts = {}
+    for id, kind, last, at, was in net["changes"]:
+        kinds[id], lasts[id], extras[id] = kind, last, {"at": datetime.fromisoformat(at), "was": was}
     total, ids = net["total"], list(kinds)
     if view.filtered:
         total, ids = view.select("path", among=ids, limit=limit)
+    attributions = view.attributions(lasts[id] for id in ids)
+    for id in ids:
+        extras[id] |= _why_and_who(attributions[lasts[id]])
     lists: dict[str, list[NetChange]] = {"added": [], "changed": [], "renamed": [], "deleted": []}
     for ref in view.refs(NetChange, ids, extras):
         lists[kinds[ref.layer_id]].append(ref)
@@ -110,17 +115,22 @@ def field_changes(view: View, field: str, start: Time, end: Time, limit: int | N
     ids = view.ask("time/field_changes", since=_window(view, start, end), key=f"attr_{key}")[0]["ids"]
     passing = set(view.select(among=ids)[1]) if view.filtered else set(ids)
     [shown] = view.ask("time/transitions", ids=[id for id in ids if id in passing][:limit])
+    attributions = view.attributions(id for id, *_ in shown["transitions"])
     extras = {
         id: {
             "at": datetime.fromisoformat(at),
-            "reason": reason,
+            **_why_and_who(attributions[id]),
             "from_": fields_of(before).get(key),
             "to": fields_of(after).get(key),
         }
-        for id, at, reason, before, after in shown["transitions"]
+        for id, at, before, after in shown["transitions"]
     }
     _explain(view, len(extras), len(passing))
     return FieldChanges(changes=view.refs(FieldChange, extras, extras), notices=view.notices)
+
+
+def _why_and_who(attribution: Row) -> Row:
+    return {"reason": attribution["reason"], "author": attribution["author"]}
 
 
 def _window(view: View, start: Time, end: Time) -> datetime:

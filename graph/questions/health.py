@@ -7,7 +7,7 @@ from msgspec import json
 
 from ..db.connection import Connection
 from ..db.vault_info import read_info
-from ..domain.messages import Command, say
+from ..domain.messages import Command, say, some
 from ..homes.home import Home
 from ..results import Check, Problem, Server, Status
 from ..view.readiness import empty_graph
@@ -21,8 +21,7 @@ def check(view: View) -> Check:
     [row] = view.ask("read/problems")
     problems += [Problem(path=path, **flaw) for path, flaws in row["problems"] for flaw in json.decode(flaws)]
     for first, *rest in cycles(map(tuple, row["follows"])):
-        others = ", ".join(rest[:5]) + (f" and {len(rest) - 5:,} more" if len(rest) > 5 else "")
-        message = f"it is in a cycle of causes with {others}" if rest else "it follows itself"
+        message = f"it is in a cycle of causes with {some(rest, 5)}" if rest else "it follows itself"
         problems.append(Problem(path=first, line=None, severity="warning", code="cycle", message=message))
     problems.sort(key=lambda problem: (problem.severity, problem.code, problem.path, problem.line or 0))
     return Check(problems=problems, notices=view.notices)

@@ -5,13 +5,15 @@ from itertools import filterfalse
 from msgspec.structs import asdict
 
 from ..db.connection import Row
+from ..domain.edges import with_past
 from ..results import Ref, Shift, Stale, StaleNote
 from ..view.view import View
 
 
 def stale(view: View, limit: int | None) -> Stale:
     scope = view.scope()
-    rows = view.ask("time/stale", ids=scope)
+    [found] = view.ask("time/stale", ids=scope, types=with_past("FOLLOWS", "SUMMARIZES"))
+    rows = found["moved"]
     rewritten = {(row["then"], row["now"]) for row in rows if row["how"] == "rewritten"}
     texts = view.texts(layers := {id for pair in rewritten for id in pair})
     lines = {id: set(texts[id].whole.split("\n")) for id in layers}
@@ -27,7 +29,9 @@ def stale(view: View, limit: int | None) -> Stale:
         id: {"because": sorted(shifts, key=lambda shift: (-shift.size, shift.path))} for id, shifts in because.items()
     }
     notes = sorted(view.refs(StaleNote, extras, extras), key=lambda note: (-note.because[0].size, note.path))
-    if not notes and scope != []:
+    if not found["checked"] and scope != []:
+        view.notice("There was nothing to check: none of these notes has a cause, or summarizes another.")
+    elif not notes and scope != []:
         view.notice("None of these notes rests on one that has since been rewritten, superseded or deleted.")
     view.cut_short(len(notes[:limit]), len(notes))
     return Stale(notes=notes[:limit], notices=view.notices)

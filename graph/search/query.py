@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from ..text.words import UNSPACED, fold
+from ..text.words import UNINDEXED, UNSPACED, fold
 
 MAX_LENGTH = 50_000
 # A query longer than this was pasted, and its quotation marks are someone else's.
@@ -15,9 +15,6 @@ MAX_CLAUSES = 500
 MAX_PAIRS = 24
 NEAR = "~4^0.3"
 
-# Lucene's English analyzer leaves these out of the index.
-_UNINDEXED = "a an and are as at be but by for if in into is it no not of on or such that the their then there these"
-UNINDEXED = frozenset(f"{_UNINDEXED} they this to was will with".split())
 _ASKING = """what when where which who whom whose why how do does did done has have had having were been being am can
     could would should might shall i we you he she me us him her them my our your his its about from any some"""
 ASKING = frozenset(_ASKING.split())

@@ -2,18 +2,19 @@
 
 import hashlib
 import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from ..domain.errors import ServerError
 from ..domain.progress import Progress
-from ..system.folders import cache_folder
+from ..system.folders import cache_folder, replacing
 from .locks import lock
 
 LISTING = Path(__file__).with_name("jars.txt")
 TASK = "Downloading Neo4j"
 ATTEMPTS = 3
+BACKOFF_SECONDS = 0.5
+BUSY = (429, 500, 502, 503, 504)
 
 
 def fetch_jars(progress: Progress, listing: Path = LISTING) -> list[Path]:
@@ -25,7 +26,7 @@ def fetch_jars(progress: Progress, listing: Path = LISTING) -> list[Path]:
     if not all(jar.exists() for jar in jars):
         folder.mkdir(parents=True, exist_ok=True)
         with lock(folder / "download.lock"):
-            _download_missing(jars, folder / "staging", progress)
+            _download_missing(jars, progress)
     return list(jars)
 
 
@@ -38,40 +39,51 @@ def discard_damaged(jars: list[Path], listing: Path = LISTING) -> bool:
     return bool(damaged)
 
 
-def _download_missing(jars: dict[Path, tuple[str, str]], staging: Path, progress: Progress) -> None:
+def _download_missing(jars: dict[Path, tuple[str, str]], progress: Progress) -> None:
     missing = [jar for jar in jars if not jar.exists()]
     progress(TASK, len(jars) - len(missing), len(jars))
     pool = ThreadPoolExecutor(8)
     try:
-        downloads = [pool.submit(_download, *jars[jar], staging / jar.stem, jar) for jar in missing]
+        downloads = [pool.submit(_download, *jars[jar], jar) for jar in missing]
         for done, download in enumerate(as_completed(downloads), len(jars) - len(missing) + 1):
             download.result()
             progress(TASK, done, len(jars))
     finally:
         pool.shutdown(cancel_futures=True)
-        shutil.rmtree(staging, ignore_errors=True)
 
 
-def _download(coordinates: str, sha256: str, staging: Path, jar: Path) -> None:
-    from jgo.maven import MavenContext
+def _download(coordinates: str, sha256: str, jar: Path) -> None:
+    import requests
+    from jgo.constants import MAVEN_CENTRAL_URL
+    from requests.adapters import HTTPAdapter, Retry
 
     group, name, version, *classifier = coordinates.split(":")
-    mirror = os.environ.get("BACKSTORY_MAVEN_MIRROR", "").rstrip("/")
-    maven = MavenContext(repo_cache=staging, remote_repos={"mirror": mirror} if mirror else None, timeout=30)
-    for _ in range(ATTEMPTS):
-        shutil.rmtree(staging, ignore_errors=True)  # jgo would take what a cut download left for the whole file
-        try:
-            staged = maven.project(group, name).at_version(version).artifact("".join(classifier)).resolve()
-        except (OSError, RuntimeError) as error:
-            cause = getattr(error, "strerror", None) or type(error).__name__  # the full text may hold a mirror's login
-            continue
-        if _sha256(staged) == sha256:
-            staged.replace(jar)
-            return
-        cause = "its checksum is wrong"
-    raise ServerError(
-        f"Could not download {coordinates} ({cause}). Check the network and run again, or set BACKSTORY_MAVEN_MIRROR."
-    )
+    repository = (os.environ.get("BACKSTORY_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")
+    url = f"{repository}/{group.replace('.', '/')}/{name}/{version}/{'-'.join([name, version, *classifier])}.jar"
+    retry = Retry(4, backoff_factor=BACKOFF_SECONDS, status_forcelist=BUSY, raise_on_status=False, retry_after_max=60)
+    cure = "Check the network and run again, or set BACKSTORY_MAVEN_MIRROR."
+    with requests.Session() as session:
+        session.mount(url, HTTPAdapter(max_retries=retry))
+        for _ in range(ATTEMPTS):  # `retry` sees only the start of a response, not one that is cut or wrong
+            try:
+                response = session.get(url, timeout=30)
+            except requests.RequestException as error:
+                cause = type(error).__name__  # its text may hold a mirror's login
+                if isinstance(error, requests.ConnectionError):
+                    break
+                continue
+            if response.ok and hashlib.sha256(response.content).hexdigest() == sha256:
+                with replacing(jar, 0o644) as file:
+                    file.write(response.content)
+                return
+            cause = "its checksum is wrong" if response.ok else f"HTTP {response.status_code} {response.reason}"
+            if response.status_code in (401, 403, 407):
+                cure = "Check the login in BACKSTORY_MAVEN_MIRROR, or that of the proxy."
+                break
+            if response.status_code in BUSY:
+                cure = "The repository is busy or down; run again later, or set BACKSTORY_MAVEN_MIRROR."
+                break
+    raise ServerError(f"Could not download {coordinates} ({cause}). {cure}")
 
 
 def _sha256(path: Path) -> str:

@@ -6,10 +6,11 @@ import subprocess
 from pathlib import Path
 
 _INERT = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false", "protocol.allow=never"]
+_PLAIN = ["i18n.logOutputEncoding=UTF-8", "core.excludesFile=/dev/null"]  # the same answers, whoever asks
 
 
 def git_command(folder: Path | str, *arguments: str) -> list[str]:
-    return ["git", "-C", str(folder), *(word for setting in _INERT for word in ("-c", setting)), *arguments]
+    return ["git", "-C", str(folder), *(word for setting in (*_INERT, *_PLAIN) for word in ("-c", setting)), *arguments]
 
 
 def git_environment() -> dict[str, str]:
@@ -19,9 +20,9 @@ def git_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in theirs} | ours
 
 
-def run_git(folder: Path | str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def run_git(folder: Path | str, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     command = git_command(folder, *arguments)
-    return subprocess.run(command, env=git_environment(), stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    return subprocess.run(command, env=git_environment(), input=feed, capture_output=True, check=False)
 
 
 def commit_named(folder: Path | str, name: str) -> str | None:

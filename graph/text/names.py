@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, Protocol, TypeVar
 
 SUFFIXES = (".md", ".markdown")
@@ -74,23 +74,27 @@ class Names(Generic[N]):
     def resolve(self, name: str, origin: str = "") -> list[N]:
         """The notes that `name` could mean when the note at `origin` writes it, nearest first."""
         folder = origin.rpartition("/")[0]
+        return _nearest(next(filter(None, self._matches(name, folder)), []), folder)
+
+    def namesakes(self, name: str, origin: str) -> dict[str, N]:
+        """By id, every note that `name` could mean, even if another is a better match."""
+        return {note.id: note for notes in self._matches(name, origin.rpartition("/")[0]) for note in notes}
+
+    def _matches(self, name: str, folder: str) -> Iterator[list[N]]:
+        """The notes that each rule gives, the best rule first."""
         for path in (posixpath.normpath(f"/{folder}/{name}" if name[:1] != "/" else name), name):
             path = path.lstrip("/")
             if found := list(self._by_path.get(plain(path), {}).values()):
-                spelled = [note for note in found if path in (note.path, note.path.rpartition(".")[0])]
-                return _nearest(spelled or found, folder)
+                yield [note for note in found if path in (note.path, note.path.rpartition(".")[0])] or found
 
         key, *number = wanted_keys(name)
         wanted = plain(name)
         tail = "/" + re.sub(r"^(?:\.{0,2}/)+", "", wanted)
         filed = self._by_key.get(key, {}).values()
-        return _nearest(
-            [note for note in filed if f"/{plain(note.path)}".endswith(tail)]
-            or [note for note in filed if any(plain(alias) == wanted for alias in note.aliases)]
-            or [note for note in filed if any(f"/{plain(path)}".endswith(tail) for path in note.former_paths)]
-            or [note for key in number for note in self._by_key.get(key, {}).values()],
-            folder,
-        )
+        yield [note for note in filed if f"/{plain(note.path)}".endswith(tail)]
+        yield [note for note in filed if any(plain(alias) == wanted for alias in note.aliases)]
+        yield [note for note in filed if any(f"/{plain(path)}".endswith(tail) for path in note.former_paths)]
+        yield [note for key in number for note in self._by_key.get(key, {}).values()]
 
 
 def _nearest(notes: Sequence[N], folder: str) -> list[N]:

@@ -17,6 +17,10 @@ _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h",
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul do not put a space after each word, so each character counts as one.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\U00020000-\U000323af]")
 
+# Lucene's English analyzer leaves these out of the index.
+_UNINDEXED = "a an and are as at be but by for if in into is it no not of on or such that the their then there these"
+UNINDEXED = frozenset(f"{_UNINDEXED} they this to was will with".split())
+
 
 def fold(text: str) -> str:
     """Lower-case words without accents, one space apart: `Müller, gas_limit, C++` is `muller gas limit cplusplus`."""

@@ -99,7 +99,15 @@ def _look_up(view: View, name: str, deleted: bool, exactly: bool) -> Found | Non
 
 def _looks_like_name(text: str) -> bool:
     """Whether an argument that names no note is a mistyped name, as against words to search for."""
-    return is_note(text) or text.isdecimal() or bool(re.fullmatch(r"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]", text))
+    return (
+        is_note(text)
+        or text.isdecimal()
+        or bool(
+            re.fullmatch(
+                rf"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]|\w+(?:[-_]\w+)+|{RECORD_PREFIX}\d+|[A-Z]{{2,5}}[ #]*\d+", text.strip()
+            )
+        )
+    )
 
 
 def _by_name(view: View, name: str, deleted: bool, exactly: bool, tenses: Sequence[str]) -> str | None:

@@ -127,6 +127,10 @@ class View:
         rows = self.ask("read/layers", ids=list(ids), properties=properties)
         return {row["id"]: dict(zip(properties, map(native, row["values"]), strict=True)) for row in rows}
 
+    def attributions(self, layers: Iterable[str]) -> dict[str, Row]:
+        """Each layer's `reason`, `author` and `commit`, as known at the moment."""
+        return dict(self.ask("read/attributions", ids=ids)[0]["attributions"]) if (ids := list(layers)) else {}
+
     def texts(self, layers: Iterable[str], *, characters: int | None = None) -> Texts:
         return read_texts(self.connection, layers, characters=characters)
 

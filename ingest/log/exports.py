@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from datetime import UTC, datetime
+from datetime import UTC
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -13,12 +13,25 @@ from msgspec import structs
 
 from ...graph.domain.errors import BackstoryError
 from ...graph.domain.messages import Command
-from ...graph.domain.times import EARLIEST
-from ...graph.domain.versions import require_known_format
+from ...graph.domain.times import EARLIEST, FOREVER
 from ...graph.system.folders import replacing
 from ...graph.text.names import is_note
 from ..notes import MAX_NOTE_BYTES
-from .records import Change, End, Entry, Header, Moment, Record, decode, line, new_header
+from .migrations import migrated
+from .records import (
+    Branch,
+    Change,
+    End,
+    Entry,
+    Header,
+    LateCommit,
+    Moment,
+    Record,
+    decode,
+    decode_first,
+    line,
+    new_header,
+)
 
 MAX_LINE = 7 * MAX_NOTE_BYTES  # JSON may spell one byte with six
 
@@ -36,8 +49,8 @@ def write_export(path: Path, header: Header, entries: Iterable[Entry]) -> tuple[
     with replacing(path) as file:
         packer = zstandard.ZstdCompressor(write_checksum=True)
         with packer.stream_writer(file, closefd=False) if path.suffix == ".zst" else nullcontext(file) as stream:
-            stream.write(line(new_header(header.vault, header.settings, header.model)))
-            for entry in entries:
+            stream.write(line(new_header(header.vault, header.settings, header.model, header.forgotten)))
+            for entry in migrated(entries):
                 stream.write(line(entry))
                 if isinstance(entry, Change):
                     layers += 1
@@ -55,10 +68,6 @@ def read_export(path: Path) -> tuple[Header, Iterator[Entry]]:
     return header, _checked(path, header, records)
 
 
-class _Versioned(msgspec.Struct):
-    format_version: int = 0
-
-
 def _records(path: Path) -> Iterator[tuple[int, Record]]:
     number = 0
     with path.open("rb") as file:
@@ -66,10 +75,8 @@ def _records(path: Path) -> Iterator[tuple[int, Record]]:
         stream = io.TextIOWrapper(packed if path.suffix == ".zst" else file, encoding="utf-8-sig")
         try:
             for number, text in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
-                if number == 1 and text.strip():
-                    require_known_format(msgspec.json.decode(text, type=_Versioned).format_version, str(path))
                 if text.strip():
-                    yield number, decode(text)
+                    yield number, decode_first(text, str(path)) if number == 1 else decode(text)
         except (msgspec.DecodeError, UnicodeError, zstandard.ZstdError) as error:
             raise BadExportError(
                 f"{path}, line {number or 1}, is not part of a UTF-8 Backstory export: {error}."
@@ -81,7 +88,6 @@ def _checked(path: Path, header: Header, records: Iterator[tuple[int, Record]]) 
     closed, opened, layers, ended = EARLIEST, None, 0, bool(header.lineage)
     live: set[str] = set()
     seen: set[str] = set()
-    present = datetime.now(UTC)
     for number, record in records:
         fault = None
         if isinstance(record, End):
@@ -104,11 +110,13 @@ def _checked(path: Path, header: Header, records: Iterator[tuple[int, Record]]) 
             record = structs.replace(record, at=record.at.astimezone(UTC))
             if not closed <= record.at == (opened or record.at):
                 fault = "is out of order"
-            elif record.at.year > present.year + 1:
+            elif record.at.year >= FOREVER.year:
                 fault = "is dated in the future"
             closed, opened = record.at, None
-        elif getattr(record, "note", None) not in seen:
+        elif not isinstance(record, Branch) and getattr(record, "note", None) not in seen:
             fault = "does not belong there"
+        elif isinstance(record, LateCommit) and record.at:
+            record = structs.replace(record, at=record.at.astimezone(UTC))
         if fault or not isinstance(record, Entry):
             raise BadExportError(f"{path}, line {number}, {fault}; export it again.")
         yield record

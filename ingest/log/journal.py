@@ -14,9 +14,10 @@ from typing import BinaryIO, NamedTuple
 import zstandard
 from msgspec import structs
 
-from ...graph.domain.versions import require_known_format
+from ...graph.domain.versions import FORMAT_VERSION
 from ...graph.system.folders import replacing
-from .records import Entry, Header, Moment, Record, decode, line
+from .migrations import migrated
+from .records import Entry, Header, Moment, Record, decode, decode_first, line
 
 FRAME_BYTES = 8 << 20
 
@@ -50,9 +51,8 @@ class Journal:
             return None
         except (TornError, zstandard.ZstdError):
             return None
-        header = decode(first)
+        header = decode_first(first, "This vault's journal")
         assert isinstance(header, Header)
-        require_known_format(header.format_version, "This vault's journal")
         return header
 
     def read(self, start: Position | None = None) -> "Reader":
@@ -73,13 +73,13 @@ class Journal:
                 raise
 
     def rewrite(self, header: Header, entries: Iterable[Entry]) -> Header:
-        """Replace the journal with its next generation, all at once. `entries` may come from the present one."""
+        """Replace the journal with its next generation, in today's format. `entries` may come from the present one."""
         old = self.header()
         lineage, generation = (old.lineage, old.generation + 1) if old else (os.urandom(8).hex(), 1)
-        header = structs.replace(header, lineage=lineage, generation=generation)
+        header = structs.replace(header, format_version=FORMAT_VERSION, lineage=lineage, generation=generation)
         with replacing(self.path) as file:
             _write_frames(file, [header])
-            _write_frames(file, entries)
+            _write_frames(file, migrated(entries))
         return header
 
     def repair(self, start: int = 0, *, keep_copy: bool = True) -> bool:

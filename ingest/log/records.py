@@ -3,12 +3,13 @@
 A `Header` comes first. Then come the moments, oldest first: the changes of each, closed by its `Moment`.
 """
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct, json
 
-from ...graph.domain.versions import FORMAT_VERSION
+from ...graph.domain.versions import FORMAT_VERSION, require_known_format
 from ..settings import Settings
 
 Instant = Annotated[datetime, Meta(tz=True)]
@@ -19,6 +20,15 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """One line, tagged with its `type`."""
 
 
+class Forgotten(Struct, frozen=True):
+    """What is left of a forgotten note, to keep it from being recorded again: digests of its paths and its texts."""
+
+    note: NoteId
+    at: Instant
+    paths: tuple[str, ...]
+    texts: tuple[str, ...]
+
+
 class Header(Record, tag="backstory", frozen=True, kw_only=True):
     """Whose log this is, and how to derive a graph from it. Only a journal has a `lineage` and a `generation`."""
 
@@ -26,6 +36,7 @@ class Header(Record, tag="backstory", frozen=True, kw_only=True):
     vault: str
     settings: Settings
     model: str
+    forgotten: tuple[Forgotten, ...] = ()
     lineage: str = ""
     generation: int = 0
 
@@ -43,6 +54,7 @@ class Change(Record, tag="layer", frozen=True, kw_only=True):
     path: Annotated[str, Meta(min_length=1, max_length=4096)]
     text: str | None
     reason: str | None = None
+    author: str | None = None
     commit: str | None = None
     pruned: str | None = None
     vector: list[float] | None = None
@@ -63,11 +75,19 @@ class Rewording(Record, tag="rewording", frozen=True, kw_only=True):
 
 
 class LateCommit(Record, tag="credit", frozen=True, kw_only=True):
-    """A commit that came after the layer it stands for."""
+    """A commit of a text that was recorded already. Only format 1 lacks `at`."""
 
     note: NoteId
     commit: str
+    at: Instant | None = None
     reason: str | None = None
+    author: str | None = None
+
+
+class Branch(Record, tag="branch", frozen=True, kw_only=True):
+    """The git branch that the vault follows from here on."""
+
+    name: str
 
 
 class Moment(Record, tag="moment", frozen=True, kw_only=True):
@@ -76,6 +96,8 @@ class Moment(Record, tag="moment", frozen=True, kw_only=True):
     at: Instant
     commit: str | None = None
     head: str | None = None
+    shallow: bool = False
+    """Whether the clone lacked the commits before this one."""
 
 
 class End(Record, tag="end", frozen=True, kw_only=True):
@@ -84,7 +106,7 @@ class End(Record, tag="end", frozen=True, kw_only=True):
     layers: int
 
 
-Entry = Change | Rewording | LateCommit | Moment
+Entry = Change | Rewording | LateCommit | Branch | Moment
 
 encode = json.Encoder().encode
 decode = json.Decoder(Header | Entry | End).decode
@@ -94,5 +116,21 @@ def line(record: Record) -> bytes:
     return encode(record) + b"\n"
 
 
-def new_header(vault: str, settings: Settings, model: str) -> Header:
-    return Header(format_version=FORMAT_VERSION, vault=vault, settings=settings, model=model)
+def new_header(vault: str, settings: Settings, model: str, forgotten: tuple[Forgotten, ...] = ()) -> Header:
+    return Header(format_version=FORMAT_VERSION, vault=vault, settings=settings, model=model, forgotten=forgotten)
+
+
+class _Versioned(Struct):
+    format_version: int = 0
+
+
+def decode_first(text: str | bytes, what: str) -> Record:
+    """A log's first line. Its version is checked before the rest, which a newer format may have changed."""
+    require_known_format(json.decode(text, type=_Versioned).format_version, what)
+    record: Record = decode(text)
+    return record
+
+
+def last_changes(entries: Iterable[Entry]) -> dict[str, tuple[str, bool]]:
+    """For each note, its last path and whether it still exists."""
+    return {entry.note: (entry.path, not entry.deletes) for entry in entries if isinstance(entry, Change)}

@@ -13,7 +13,7 @@ from .note import Link
 
 _MARKDOWN = pyromark.Markdown(options=pyromark.Options.ENABLE_FOOTNOTES)
 _IN_TAG = r"[^\x00-,./:-@\[-^`{-\x7f\s]"  # letters, digits, `_`, `-`, and for now all that is not ASCII
-_TAG = re.compile(rf"#(?<!\S#)(?<!\]\( #)({_IN_TAG}++(?:[/.]{_IN_TAG}++)*+(?:\+\+|#(?!\w))?)")
+TAG = re.compile(rf"#(?<!\S#)(?<!\]\( #)({_IN_TAG}++(?:[/.]{_IN_TAG}++)*+(?:\+\+|#(?!\w))?)")
 _COLOUR = re.compile(r"(?=.*\d|(.)\1)[0-9a-f]{6}(?:[0-9a-f]{2})?|([a-f])\2\2", re.IGNORECASE)
 _MARK = "\x1a"
 _CAN_HIDE = ("`", "<", "    ", "\t", "~~~")
@@ -44,7 +44,7 @@ def in_prose(body: str, offsets: Iterable[int]) -> set[int]:
 def links_and_tags(body: str, line: int) -> tuple[list[Link], list[str]]:
     """The links and `#tags` of a body that starts on `line`, in order."""
     links = {found.start(): targets for found in LINK.finditer(body) if (targets := targets_of(found))}
-    tags = {found.start(): tag for found in _TAG.finditer(body) if (tag := _tag(found[1]))}
+    tags = {found.start(): tag for found in TAG.finditer(body) if (tag := _tag(found[1]))}
     prose = in_prose(body, [*links, *tags])
     kept, previous = [], 0
     for offset, targets in links.items():

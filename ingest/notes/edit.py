@@ -141,6 +141,8 @@ def _line(key: str, value: Any, toml: bool, depth: int = 1) -> str:
 def _written(value: Any, toml: bool, depth: int) -> str:
     """A value on one line, in a spelling that other YAML and TOML readers take the same way."""
     match value:
+        case _ if hasattr(value, "tolist"):  # a NumPy number or array
+            return _written(value.tolist(), toml, depth)
         case str():
             return value if not toml and _is_safe_bare(value) else _quoted(value)
         case int() if -(2**63) <= value < 2**63:
@@ -148,6 +150,7 @@ def _written(value: Any, toml: bool, depth: int) -> str:
         case _Decimal():
             return value.text
         case float() if math.isfinite(value):
+            value = float(value)
             return repr(value) if "." in repr(value) else repr(value).replace("e", ".0e")
         case date():
             return value.isoformat()

@@ -37,6 +37,8 @@ def decode(data: bytes) -> str:
         raise Unreadable("not_utf8", f"the file is not UTF-8 (see line {line}); save it as UTF-8") from None
     if "\0" in text:
         raise Unreadable("not_utf8", "the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8")
+    if text.startswith("version https://git-lfs.github.com/spec/"):
+        raise Unreadable("unreadable", "it is a Git LFS pointer, not the note; run `git lfs pull`")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if header := find_header(text):

@@ -2,21 +2,28 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import pairwise
 
 from msgspec import structs
 
-from ...graph.domain.errors import RefusedError, UsageError
+from ...graph.domain.errors import NotFoundError, RefusedError, UsageError
 from ...graph.domain.filters import Time
 from ...graph.domain.messages import Option
 from ...graph.text.digests import digest
-from ...graph.view.criteria import period
-from ..log.journal import Journal
-from ..log.records import Change, Entry, Moment, Rewording
+from ...graph.text.names import plain
+from ...graph.view.criteria import period, vault_path
+from ...graph.view.lookup import find_note
+from ...graph.view.view import View
+from ..log.records import Change, Entry, Forgotten, Rewording, last_changes
+from ..replay.ledger import NoteRecord
 from ..results import Erased
+from ..settings import SETTINGS_FILE
+from ..store.scrub import scrub, without
 from ..store.store import Store
-from .session import open_session
+from .commits import record_commits
+from .scan import list_notes, record_folder
+from .session import Session, open_session
 
 
 def prune(store: Store, before: Time, keep: int | None, *, dry_run: bool) -> Erased:
@@ -28,7 +35,8 @@ def prune(store: Store, before: Time, keep: int | None, *, dry_run: bool) -> Era
     with open_session(store) as session:
         cutoff = period(before, store.info.calendar, "before").start if before is not None else None
         chosen = _prunable(session.log(), cutoff, keep)
-        paths = sorted(store.ledger.notes[note].path for note in {note for note, _ in chosen})
+        last = last_changes(store.journal.read())
+        paths = sorted(last[note][0] for note in {note for note, _ in chosen})
         if chosen and not dry_run:
             session.rewrite(_stubbed(store.journal.read(), chosen), erase=True)
     return Erased(notes=len(paths), layers=len(chosen), paths=paths, dry_run=dry_run)
@@ -63,44 +71,65 @@ def _stubbed(log: Iterable[Entry], chosen: set[tuple[str, datetime]]) -> Iterato
             yield entry
 
 
-def forget(store: Store, note: str, *, dry_run: bool) -> Erased:
-    """Erase a note from the journal, the graph and every file of the data folder."""
+def forget(store: Store, name: str, *, dry_run: bool) -> Erased:
+    """Erase a note from the journal, the graph and every file of the data folder, and keep it from coming back."""
     with open_session(store) as session:
-        known = store.ledger.notes[note]
-        taken_over = not known.digest and any(other.path == known.path for other in store.ledger.live)
-        if os.path.lexists(store.home.source / known.path) and not taken_over:
-            raise RefusedError(
-                f"{known.path} still exists, and the next index would bring it back; delete the file first."
-            )
-        if known.digest and not dry_run:
-            # The file may only have been renamed, and its last text may be in a commit not yet seen.
-            head = session.record_commits()
-            session.record_folder(*session.list_files(allow_empty=False), head=head)
-            if (moved := store.ledger.notes[note]).digest:
-                raise RefusedError(f"That note still exists, as {moved.path}; delete the file first.")
-        notices = [] if store.connection.local else ["An outside server keeps deleted text in its files and backups."]
+        if (settings := session.wanted_settings()) != store.header.settings:
+            session.rewrite(session.log(), structs.replace(store.header, settings=settings))
+        paths = {id: path for id, (path, _) in last_changes(session.log()).items()}
+        note = _find(session, name, paths)
+        if known := store.ledger.notes.get(note):
+            _require_gone(session, known, dry_run=dry_run)
+        mark, layers = _mark(session.log(), note)
         if not dry_run:
-            log = session.log()
-            # In this order, a run that is killed leaves the note findable, to be forgotten again.
-            for copy in map(Journal, store.journal.aside.glob("*")):
-                _forget_in_copy(copy, note)
-            for leftover in (store.home.last_scan, *store.home.folder.glob(".backstory-*.tmp")):
-                leftover.unlink(missing_ok=True)
-            if store.connection.local:
-                store.connection.close()
-                store.home.server.erase()
-            session.rewrite(_without(log, note), erase=True)
-    return Erased(notes=1, layers=known.number, paths=[known.path], dry_run=dry_run, notices=notices)
+            scrub(store, [note])  # first, so that a run that is killed leaves the note to be forgotten again
+            header = structs.replace(store.header, forgotten=(*store.header.forgotten, mark))
+            session.rewrite(without(store.journal.read(), [note]), header, erase=True)
+    notices = [] if store.connection.local else ["An outside server keeps deleted text in its files and backups."]
+    return Erased(notes=1, layers=layers, paths=[paths[note]], dry_run=dry_run, notices=notices)
 
 
-def _without(log: Iterable[Entry], note: str) -> Iterator[Entry]:
-    return (entry for entry in log if isinstance(entry, Moment) or entry.note != note)
+def _find(session: Session, name: str, paths: dict[str, str]) -> str:
+    """The id of a note in the graph, or of an ignored one, which only the journal has."""
+    store, wanted = session.store, plain(vault_path(name, session.store.home.label))
+    hidden = {id: path for id, path in paths.items() if id not in store.ledger.notes}
+    if exact := [id for id, path in hidden.items() if plain(path) == wanted]:
+        return exact[0]
+    alike = [id for id, path in hidden.items() if plain(path).endswith(f"/{wanted}")]
+    try:
+        found = [find_note(View(store.connection, store.info, {}), name, deleted=True, exactly=True).id]
+    except NotFoundError:
+        if not alike:
+            raise
+        found = []
+    if len(found := found + alike) > 1 and plain(paths[found[0]]) != wanted:
+        raise UsageError(f"{name} could be {paths[found[0]]} or {paths[found[1]]}; give its whole path.")
+    return found[0]
 
 
-def _forget_in_copy(copy: Journal, note: str) -> None:
-    """What cannot be read of a damaged copy cannot be filtered either, and goes."""
-    if header := copy.header():
-        copy.repair(keep_copy=False)
-        copy.rewrite(header, _without(copy.read(), note))
-    else:
-        copy.path.unlink()
+def _require_gone(session: Session, known: NoteRecord, *, dry_run: bool) -> None:
+    store, root = session.store, session.root
+    taken_over = not known.digest and any(other.path == known.path for other in store.ledger.live)
+    if os.path.lexists(root / known.path) and not taken_over:
+        raise RefusedError(
+            f"{known.path} still exists; delete the file first, or name it under `ignore` in {SETTINGS_FILE}."
+        )
+    if known.digest and not dry_run:
+        # The file may only have been renamed, and its last text may be in a commit not yet seen.
+        record_commits(session)
+        if not session.commits_only:
+            record_folder(session, list_notes(session, allow_empty=False))
+        if (moved := store.ledger.notes[known.id]).digest and os.path.lexists(root / moved.path):
+            raise RefusedError(f"That note still exists, as {moved.path}; delete the file first.")
+
+
+def _mark(log: Iterable[Entry], note: str) -> tuple[Forgotten, int]:
+    """What will be kept of a note, and how many layers it has."""
+    paths, texts, layers = set(), set(), 0
+    for entry in log:
+        if isinstance(entry, Change | Rewording) and entry.note == note:
+            texts.add(digest(entry.text) if entry.text and entry.text.strip() else getattr(entry, "pruned", None) or "")
+            if isinstance(entry, Change):
+                paths.add(digest(entry.path))
+                layers += 1
+    return Forgotten(note, datetime.now(UTC), tuple(sorted(paths)), tuple(sorted(texts - {""}))), layers

@@ -1,12 +1,18 @@
 """The only code that changes a file in a vault, and the check that keeps it inside."""
 
+import io
 import os
 import stat
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
-from ...graph.domain.errors import RefusedError
+from ...graph.domain.errors import ConflictError, RefusedError
 from ...graph.system.folders import replacing
 from ...graph.text.names import is_note
+from ..notes import Unreadable, decode
 
 
 def path_inside(root: Path, path: str) -> str:
@@ -23,13 +29,79 @@ def path_inside(root: Path, path: str) -> str:
     return given.as_posix()
 
 
-def save(file: Path, text: str) -> None:
-    """A file keeps its permissions, its line ends and its byte-order mark."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    exists = file.exists()
-    old = file.read_bytes() if exists else b""
-    text = text.replace("\n", "\r\n") if b"\r\n" in old else text
-    with replacing(file, 0o666) as new:
-        if exists:
-            os.fchmod(new.fileno(), stat.S_IMODE(file.stat().st_mode))
-        new.write(text.encode("utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else "utf-8"))
+class ChangedError(ConflictError):
+    """A file is no longer as it was read."""
+
+
+@contextmanager
+def saving(file: Path, old: str | None, text: str) -> Iterator[None]:
+    """Change a file from `old`, or from not existing, to `text`. Raises `ChangedError` if it is not so any more.
+
+    It keeps its owner, permissions, line ends and byte-order mark. What another program writes at the very moment that
+    the file is replaced goes to the old one, and is put back once the caller is done.
+    """
+    changed = ChangedError(f"{file.name} keeps changing while it is being written; try again when it is at rest.")
+    if old is None:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            _append(file, text.encode(), "xb")
+        except FileExistsError:
+            raise changed from None
+        yield
+        return
+    try:
+        original = file.open("r+b", buffering=0)
+    except FileNotFoundError:
+        raise changed from None
+    with original:
+        was = original.read()
+        if not _says(was, old):
+            raise changed
+        new = (text.replace("\n", "\r\n") if b"\r\n" in was else text).encode(
+            "utf-8-sig" if was.startswith(BOM_UTF8) else "utf-8"
+        )
+        if new.startswith(was):
+            _append(file, new[len(was) :])
+            yield
+            return
+        status = os.fstat(original.fileno())
+        with replacing(file) as draft:
+            _copy_ownership(file, status, draft.fileno())
+            draft.write(new)
+            draft.flush()
+            os.fsync(draft.fileno())  # the slow part, so it comes before the last look
+            if _reread(original) != was or not os.path.samestat(status, file.stat()):
+                raise changed
+        try:
+            yield
+        finally:
+            if (late := _reread(original)) != was:
+                _append(file, late.removeprefix(was), "ab" if late.startswith(was) else "wb")
+
+
+def _says(data: bytes, text: str) -> bool:
+    with suppress(Unreadable):
+        return decode(data) == text
+    return False
+
+
+def _reread(file: io.FileIO) -> bytes:
+    file.seek(0)
+    return file.read()
+
+
+def _append(file: Path, data: bytes, mode: Literal["ab", "xb", "wb"] = "ab") -> None:
+    with file.open(mode) as opened:
+        opened.write(data)
+        opened.flush()
+        os.fsync(opened.fileno())
+
+
+def _copy_ownership(file: Path, status: os.stat_result, draft: int) -> None:
+    if status.st_nlink > 1:
+        raise RefusedError(f"{file.name} has other hard links, which a rewrite would part from it; edit it by hand.")
+    try:
+        os.fchown(draft, status.st_uid, status.st_gid)
+    except PermissionError:
+        raise RefusedError(f"{file.name} has another owner, which a rewrite would change; edit it by hand.") from None
+    os.fchmod(draft, stat.S_IMODE(status.st_mode))

@@ -9,15 +9,20 @@ from ...graph.db.values import fields_of
 from ...graph.domain.errors import NotFoundError, UsageError
 from ...graph.domain.filters import Time
 from ...graph.domain.ids import layer_id
-from ...graph.domain.messages import Command, Option, say
+from ...graph.domain.messages import Command, Option
+from ...graph.domain.times import FOREVER
 from ...graph.embedding import NO_MODEL, load_model
 from ...graph.results import Problem
 from ...graph.view.criteria import period
 from ..notes import suggest_fields
 from ..results import Indexed
 from ..settings import SETTINGS_FILE
-from ..sources.git import GitError, head_of
+from ..sources.folder import Listing
+from ..sources.git.checkout import GitError
 from ..store.store import Store
+from .commits import record_commits, record_earlier_commits, report_shallow, skip_commits
+from .following import following
+from .scan import list_notes, record_folder
 from .session import Session, open_session, too_early
 
 SAMPLE = 500
@@ -29,6 +34,7 @@ def record(
     reason: str | None = None,
     at: Time = None,
     history: Time = None,
+    branch: str | None = None,
     model: str | None = None,
     rebuild: bool = False,
     allow_empty: bool = False,
@@ -40,22 +46,29 @@ def record(
         model = str(Path(model).resolve()) if Path(model).is_dir() else model
         load_model(model, store.progress)  # a name that is wrong must not cost the vectors we have
     with open_session(store, model=model, join=join, ahead=True) as session:
-        if history not in (None, "none") and store.info.head:
-            session.notices.append(
-                say(Option("history"), " shortens only a first index, so every new commit was replayed.")
-            )
-        listing, listed_at = session.list_files(allow_empty=allow_empty)
-        before = store.token
+        if history == "none" and store.connection.local:
+            _tolerate_git_failure(session)
+        session.following = following(store, session.checkout, branch, session.notices)
+        first, before = not store.info.head, store.token
+        listing = list_notes(session, allow_empty=allow_empty)
         session.adopt_settings(model=model, rebuild=rebuild)
         moment = chosen_moment(store, at)
-        head = _record_history(session, history)
-        if moment and store.info.moment and moment < store.info.moment:
-            raise too_early(moment, store.info.moment)
-        if store.token != before:  # that took time, in which a commit may have brought files
-            listing, listed_at = session.list_files(allow_empty=True)
-        session.record_folder(listing, listed_at, at=moment, reason=reason, head=head)
-        if history == "none" and head and head != store.info.head:
-            session.skip_commits(head)
+        _record_history(session, history, listing)
+        report_shallow(session, first=first)
+        if session.commits_only:
+            store.home.last_scan.unlink(missing_ok=True)
+            if first or reason or at:
+                session.notice(
+                    "An outside server takes a branch's commits and explicit writes, never the working tree."
+                )
+        else:
+            if moment and store.info.moment and moment < store.info.moment:
+                raise too_early(moment, store.info.moment)
+            if store.token != before:  # that took time, in which a commit may have brought files
+                listing = list_notes(session, allow_empty=True)
+            record_folder(session, listing, at=moment, reason=reason)
+            if history == "none":
+                skip_commits(session)
         if session.changes["added"] and (lines := _suggestion(store, session.changes["added"])):
             session.notices.append(
                 f"Some notes name others in a field that is not read. To make causal links of those, put this in "
@@ -88,7 +101,7 @@ def require_folder(root: Path) -> None:
 
 
 def chosen_moment(store: Store, at: Time) -> datetime | None:
-    """The start of the period given as `--at`."""
+    """The start of the period given as `at`."""
     if at is None:
         return None
     moment = period(at, store.info.calendar, "at").start
@@ -97,15 +110,29 @@ def chosen_moment(store: Store, at: Time) -> datetime | None:
     return moment
 
 
-def _record_history(session: Session, history: Time) -> str | None:
-    if history != "none":
-        return session.record_commits(
-            period(history, session.store.info.calendar, "history").start if history else None
+def _record_history(session: Session, history: Time, listing: Listing) -> None:
+    info = session.store.info
+    if history == "none":
+        if session.commits_only:
+            record_commits(session, FOREVER, listing.files)
+        return
+    if history == "all" and info.head:
+        record_earlier_commits(session)
+    since = period(history, info.calendar, "history").start if history not in (None, "all") and history else None
+    if since and info.head:
+        session.notice(
+            "A date for ", Option("history"), " shortens only a first index, so every new commit was replayed."
         )
+    record_commits(session, since, listing.files)
+
+
+def _tolerate_git_failure(session: Session) -> None:
+    """Leaving history out is the way past a git that is missing or unwilling."""
     try:
-        return head_of(session.root)
+        _ = session.checkout
     except GitError:
-        return None  # leaving history out is the way past a git that is missing or unwilling
+        session.checkout = None
+        session.notice("Without git, the repository's ignore rules are not read; `ignore` keeps notes out.")
 
 
 def _suggestion(store: Store, added: int) -> str | None:

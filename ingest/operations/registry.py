@@ -1,6 +1,7 @@
 """Listing, moving and removing the vaults known on this machine, and choosing the home of a folder."""
 
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ...graph.domain.errors import NotFoundError, RefusedError
 from ...graph.domain.messages import Command, Option, say
 from ...graph.homes.home import Home, known_homes
 from ..log.journal import Journal, TornError
-from ..log.records import Change
+from ..log.records import Entry, last_changes
 from ..results import KnownVault, Vaults
 from ..store.store import Store
 
@@ -69,9 +70,9 @@ def refuse_lookalike(folder: Path) -> None:
 
 def _last_paths(journal: Journal) -> list[str]:
     """Where a vault's notes were, as far as its journal can be read."""
-    paths: dict[str, str | None] = {}
+    return sorted(path for path, exists in last_changes(_readable(journal)).values() if exists)
+
+
+def _readable(journal: Journal) -> Iterator[Entry]:
     with suppress(FileNotFoundError, TornError, ZstdError, DecodeError):
-        for entry in journal.read():
-            if isinstance(entry, Change):
-                paths[entry.note] = None if entry.deletes else entry.path
-    return sorted(filter(None, paths.values()))
+        yield from journal.read()

@@ -1,36 +1,38 @@
-"""One writer's locked session: recover, adopt the settings, then record what git and the folder have to say."""
+"""One writer's locked session: it recovers the store, adopts the settings, and records entries."""
 
 import os
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property
 
 from filelock import Timeout
-from msgspec import json, structs
+from msgspec import structs
 
+from ...graph.db.values import native
+from ...graph.db.vault_info import read_info
 from ...graph.domain.errors import RefusedError, UsageError
-from ...graph.domain.messages import Command, Option
-from ...graph.embedding import DEFAULT_MODEL
+from ...graph.domain.messages import Command, Message, Option, say, some
+from ...graph.embedding import DEFAULT_MODEL, NO_MODEL
+from ...graph.results import Problem
 from ...graph.server import DamagedStoreError
 from ...graph.view.readiness import LONGEST_WAIT, NotReadyError
-from ..log.records import Change, Entry, Header, Moment, new_header
+from ..log.records import Change, Entry, Header, new_header
+from ..log.redating import is_ahead, redated, true_times
 from ..settings import SETTINGS_FILE, Settings, read_settings
-from ..sources.changeset import Changeset, Reader
-from ..sources.folder import Listing, list_folder, read_file
-from ..sources.git import Repository, head_of
+from ..sources.changeset import Changeset
+from ..sources.git.checkout import Checkout, read_checkout
+from ..sources.git.worktree import is_ignored_folder
 from ..sources.given_vectors import keeping_vectors
 from ..sources.identity import Tracker
-from ..sources.last_scan import LastScan, trusted
 from ..sources.selection import Selection
 from ..store.dump import changes_of
 from ..store.recovery import reconcile, refuse_other_database
 from ..store.schema import ensure_schema
 from ..store.store import Store
-
-MANY_NOTES = 10  # from this many on, a folder found empty is likelier unmounted than emptied
+from .following import Following, following
+from .privacy import private_paths, refuse_private, require_shareable
 
 
 @contextmanager
@@ -47,7 +49,7 @@ def open_session(
             _open_graph(store, join)
         with store.server_locked():
             session = Session(store)
-            session.recover(model or DEFAULT_MODEL, new=ahead)
+            session.recover(model or DEFAULT_MODEL, new=ahead, join=join)
             yield session
             store.finish_build()
             store.totals()
@@ -80,12 +82,14 @@ class Session:
         self.root = store.home.source
         self.changes: Counter[str] = Counter()
         self.notices: list[str] = []
+        self.problems: dict[str, Problem] = {}
+        """What git showed to be wrong with files, for the next scan to store."""
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.store.header.settings.ignore)
+        return Selection(self.store.header.settings)
 
-    def recover(self, model: str = DEFAULT_MODEL, *, new: bool = False) -> None:
+    def recover(self, model: str = DEFAULT_MODEL, *, new: bool = False, join: bool = False) -> None:
         def blank() -> Header:
             return new_header(os.urandom(8).hex(), self._settings_on_disk() or Settings(), model=model)
 
@@ -93,22 +97,58 @@ class Session:
         if not store.home.registered:
             store.home.register(None)
         if new:
-            store.begin(blank())
-        else:
-            self.changes += reconcile(store, blank, self.notices)
+            return store.begin(blank())
+        if not store.connection.local:
+            self._before_sharing(join)
+        self.changes += reconcile(store, blank, self.notices)
+        self.repair_future()
         if not store.info.building and store.home.id != store.header.vault:
             store.home = store.home.register(store.header.vault)
+        return None
+
+    @cached_property
+    def checkout(self) -> Checkout | None:
+        """None outside git, and for a folder that its repository ignores."""
+        checkout = read_checkout(self.root)
+        return None if checkout and is_ignored_folder(self.root, checkout) else checkout
+
+    @cached_property
+    def following(self) -> Following:
+        return following(self.store, self.checkout, None, [])
+
+    @property
+    def commits_only(self) -> bool:
+        """Whether the working tree must not be recorded: on an outside server, it would become everyone's present."""
+        return not self.store.connection.local and self.checkout is not None
+
+    def notice(self, *message: Message) -> None:
+        if (said := say(message)) not in self.notices:
+            self.notices.append(said)
+
+    def wanted_settings(self) -> Settings:
+        """Those of `backstory.toml`. Another branch's file cannot reveal a note, nor change a shared graph at all."""
+        stored = self.store.header.settings
+        if self.following.elsewhere and self.commits_only:
+            return stored
+        settings = self._settings_on_disk() or stored
+        if not self.following.elsewhere:
+            return settings
+        added = (pattern for pattern in settings.ignore if pattern not in stored.ignore and not pattern.startswith("!"))
+        return structs.replace(settings, ignore=(*stored.ignore, *added), include=stored.include)
 
     def adopt_settings(self, *, model: str | None = None, rebuild: bool = False) -> None:
         """Derive everything again if `backstory.toml` or the model is not what the graph was made with."""
         header = self.store.header
-        wanted = structs.replace(
-            header, settings=self._settings_on_disk() or header.settings, model=model or header.model
-        )
+        wanted = structs.replace(header, settings=self.wanted_settings(), model=model or header.model)
         if wanted != header or rebuild:
+            if self.commits_only:
+                require_shareable(self.root, self.checkout, wanted.settings, self.log())
             self.rewrite(self.log(), wanted)
         if wanted.settings != header.settings and self.store.info.started:
             self.notices.append(f"{SETTINGS_FILE} has changed, so every layer was read again.")
+        if self.commits_only:
+            paths = [note.path for note in self.store.ledger.live]
+            refuse_private(private_paths(self.root, self.checkout, wanted.settings, paths))
 
     def log(self) -> Iterable[Entry]:
         """The whole journal, after checking every frame: if it has rotted, the graph still has what it lost."""
@@ -123,84 +163,21 @@ class Session:
         store.rebuild(erase=erase)
 
     def record(self, entries: Iterable[Entry]) -> None:
-        self.changes += self.store.record(keeping_vectors(entries, self.store.ledger, self.stored))
+        lost: list[str] = []
+        self.changes += self.store.record(keeping_vectors(entries, self.store.ledger, self.stored, lost))
+        if lost and self.store.header.model == NO_MODEL:
+            self.notice(
+                f"The body of {some(set(lost))} has changed, so no vector finds it until it is given a new one."
+            )
 
-    def tracker(self) -> Tracker:
-        return Tracker(self.store.ledger, self.store.info.moment, lambda layer: self.stored(layer).text or "")
+    def tracker(self, *, explicit: bool = False) -> Tracker:
+        """An `explicit` write may say again what was forgotten."""
+        store = self.store
+        forgotten = () if explicit else store.header.forgotten
+        return Tracker(store.ledger, store.info.moment, lambda layer: self.stored(layer).text or "", forgotten)
 
     def stored(self, layer: str) -> Change:
         return next(changes_of(self.store.connection, [layer]))
-
-    def record_commits(self, since: datetime | None = None) -> str | None:
-        """Replay the unseen commits; on a first run, what came before `since` counts as one. Returns HEAD."""
-        head, last = head_of(self.root), self.store.info.head
-        if not head or head == last:
-            return head
-        with Repository(self.root, self.selection) as repository:
-            commits = repository.unseen(head, last, self._seen)
-            if since and not last:
-                early = [at for at, commit in enumerate(commits) if commit.seconds < since.timestamp()]
-                commits = commits[max(early, default=0) :]
-            if commits:
-                tracker = self.tracker()
-                live = self.store.ledger.live
-                # A note that was moved before it was ever committed leaves no old path in git's diff.
-                tracker.vanished = [n.path for n in live if not n.committed and not os.path.lexists(self.root / n.path)]
-                changesets = repository.changesets(
-                    commits, last, [n.path for n in live if n.committed], datetime.now(UTC)
-                )
-                self.record(self._reported(changesets, tracker, len(commits)))
-        return head
-
-    def skip_commits(self, head: str) -> None:
-        """Take everything up to `head` as seen."""
-        if moment := self.store.info.moment:
-            self.record([Moment(at=moment, head=head)])
-
-    def list_files(self, *, allow_empty: bool) -> tuple[Listing, int]:
-        """The folder's notes, and when they were listed."""
-        listed_at = time.time_ns()
-        listing = list_folder(self.root, Selection((self._settings_on_disk() or Settings()).ignore))
-        if not listing.files and not allow_empty and (known := len(self.store.ledger.live)) >= MANY_NOTES:
-            raise RefusedError(
-                f"{self.root} has no notes, where it had {known:,}; if they are deleted, not just unmounted, run ",
-                Command("index", allow_empty=True),
-                ".",
-            )
-        return listing, listed_at
-
-    def record_folder(
-        self,
-        listing: Listing,
-        listed_at: int,
-        *,
-        at: datetime | None = None,
-        reason: str | None = None,
-        head: str | None,
-    ) -> None:
-        """Record how the folder differs from the graph."""
-        store = self.store
-        last = LastScan.load(store.home.last_scan)
-        problems = dict(listing.problems)
-        if (last.token, last.signatures) == (store.token, listing.files):
-            before = store.info.unreadable_files
-            problems |= {problem.path: problem for problem in before if problem.path in listing.files}
-        else:
-            tracker = self.tracker()
-            known = tracker.digests()
-            files: dict[str, Reader | None] = {
-                path: partial(read_file, self.root, path)
-                for path, signature in listing.files.items()
-                if path not in known or last.digest_of(path, signature) != known[path]
-            }
-            files |= dict.fromkeys(path for path in known.keys() - listing.files.keys() if not listing.hides(path))
-            self.record(self.timed(tracker, Changeset(at=datetime.now(UTC), files=files, reason=reason, head=head), at))
-            problems |= tracker.problems
-            digests = {path: digest for path, digest in tracker.digests().items() if path not in problems}
-            LastScan(store.token, trusted(listing.files, listed_at), digests).save(store.home.last_scan)
-        store.annotate(
-            unreadable=json.encode(sorted(problems.values(), key=lambda p: p.path)).decode(), source=store.home.label
-        )
 
     def timed(
         self, tracker: Tracker, changeset: Changeset, at: datetime | None, *, force: bool = False
@@ -212,16 +189,39 @@ class Session:
                 raise too_early(at, last)
             yield entry
 
-    def _reported(self, changesets: Iterable[Changeset], tracker: Tracker, total: int) -> Iterator[Entry]:
-        for done, changeset in enumerate(changesets, 1):
-            yield from tracker.entries(changeset)
-            self.store.progress("Reading git history", done, total)
-
-    def _seen(self, commits: list[str]) -> set[str]:
-        return set(self.store.connection.read("vault/seen", commits=commits)[0]["seen"])
-
     def _settings_on_disk(self) -> Settings | None:
         return read_settings(self.root) if self.root.is_dir() else None
+
+    def _before_sharing(self, join: bool) -> None:
+        """Before an outside server is filled from the journal, give that today's settings, and check what it holds."""
+        store = self.store
+        if not (header := store.journal.header()):
+            return
+        if not (info := read_info(store.connection)):
+            store.journal.repair()
+            settings = self._settings_on_disk() or header.settings
+            require_shareable(self.root, self.checkout, settings, store.journal.read())
+            if settings != header.settings:
+                store.journal.rewrite(structs.replace(header, settings=settings), store.journal.read())
+        elif not (join or info.journal.startswith(f"{header.lineage}.") or self.checkout):
+            raise RefusedError(
+                f"A folder outside git has one writer, which is now {info.source} elsewhere; to take over, run ",
+                Command("index", join=True),
+                ".",
+            )
+
+    def repair_future(self) -> None:
+        store, now = self.store, datetime.now(UTC)
+        if not (store.info.moment and is_ahead(store.info.moment, now)):
+            return
+        now = max(now, native(store.connection.read("vault/clock")[0]["now"]))
+        if times := true_times(self.log(), now):
+            copy = store.journal.set_aside()
+            self.rewrite(redated(store.journal.read(), times))
+            self.notice(
+                f"Some changes were dated {min(times):%Y-%m-%d} or later, by a clock that was ahead, and now have "
+                f"today's date. The journal as it was is at {copy}."
+            )
 
 
 def too_early(at: datetime, last: datetime) -> UsageError:

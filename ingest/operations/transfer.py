@@ -15,21 +15,23 @@ from ..store.diagnosis import Action, diagnose
 from ..store.dump import entries_of, header_of
 from ..store.recovery import examine
 from ..store.store import Store
+from .privacy import require_shareable
 from .session import open_session
 
 
 def export_log(store: Store, file: Path) -> Transferred:
     """From the journal, unless the graph has what that lacks."""
-    if file.exists() and (not file.is_file() or file.stat().st_size):
-        try:
-            read_export(file)
-        except BadExportError as error:
-            raise RefusedError(f"{file} exists and is not an export; choose another name.") from error
+    try:
+        replaced = read_export(file)[0] if file.exists() and (not file.is_file() or file.stat().st_size) else None
+    except BadExportError as error:
+        raise RefusedError(f"{file} exists and is not an export; choose another name.") from error
     if store.connection.local:
         store.home.require_indexed()
     notices: list[str] = []
     with store.locked():
         header, entries = _log(store, notices)
+        if replaced and replaced.vault != header.vault:
+            raise RefusedError(f"{file} holds the history of another vault, which would be lost; choose another name.")
         notes, layers = write_export(file, header, entries)
     return Transferred(file=str(file), notes=notes, layers=layers, notices=notices)
 
@@ -72,7 +74,10 @@ def import_log(store: Store, file: Path, *, embed: bool) -> Transferred:
                 Command("remove"),
                 ".",
             )
+        if session.commits_only:
+            require_shareable(session.root, session.checkout, header.settings, read_export(file)[1])
         session.rewrite(entries, header)
+        session.repair_future()
     if embed:
         store.embedder.fill(store.info)
     totals = store.totals()

@@ -1,14 +1,17 @@
 """`write` and `restore`: record what is on disk, save the new text, and record that."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
 from msgspec import Struct, structs
 
-from ...graph.domain.errors import ConflictError, NotFoundError, RefusedError, UsageError
+from ...graph.domain.errors import BackstoryError, ConflictError, NotFoundError, RefusedError, UsageError
 from ...graph.domain.filters import Time
 from ...graph.domain.ids import layer_id
 from ...graph.domain.messages import Command, Option
@@ -21,18 +24,29 @@ from ...graph.view.lookup import Found
 from ...graph.view.view import View
 from ..log.records import Change, Entry, Moment, Rewording
 from ..notes import ParsedNote, Unreadable, decode, edit_header, parse
+from ..notes.minor import is_minor
 from ..replay.ledger import NoteRecord
 from ..results import Written
-from ..sources.changeset import Changeset
+from ..sources.changeset import Attribution, Changeset
 from ..sources.folder import read_file
 from ..sources.identity import Tracker
 from ..store.dump import changes_of
 from ..store.store import Store
-from .files import path_inside, save
+from .commits import record_commits
+from .files import ChangedError, path_inside, saving
 from .index import chosen_moment, require_folder
+from .privacy import private_paths, refuse_private
+from .scan import list_notes, record_folder
 from .session import Session, open_session, too_early
 
 MOST_PROBLEMS = 10
+ATTEMPTS = 8
+SUMMARIZE = "Summarize"
+CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
+"""A caller on another thread sets this event to call off a write that has not saved its file yet."""
+
+Revise = Callable[[Session, str, str | None, datetime], str]
+"""Gives a note's new text, from its path, its old text and the time."""
 
 
 class Edit(Struct, frozen=True, kw_only=True):
@@ -61,6 +75,9 @@ class Options(Struct, frozen=True, kw_only=True):
     at: Time = None
     if_layer: int | None = None
     vector: Sequence[float] | None = None
+    author: str | None = None
+    over: str | None = None
+    """If given, only a layer with this reason may be replaced."""
 
 
 def write_note(store: Store, path: str, edit: Edit, options: Options) -> Written:
@@ -100,46 +117,67 @@ def restore_note(store: Store, view: View, found: Found, options: Options) -> Wr
     return _write(store, path, revise, structs.replace(options, vector=vector))
 
 
-def _write(
-    store: Store, path: str, revise: Callable[[Session, str, str | None, datetime], str], options: Options
-) -> Written:
-    root = store.home.source
-    require_folder(root)
-    path = path_inside(root, path)
+def _write(store: Store, path: str, revise: Revise, options: Options) -> Written:
+    require_folder(store.home.source)
+    path = path_inside(store.home.source, path)
     with open_session(store) as session:
         session.adopt_settings()
         at = chosen_moment(store, options.at)
-        if path not in session.selection:
-            raise RefusedError(
-                f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path."
-            )
+        _require_recordable(session, path)
         vector = None if options.vector is None else _checked_vector(store, options.vector)
-        old, known, tracker = _record_disk(session, path, at)
-        minor = options.minor and not session.changes  # a layer recorded only now may be a hand edit's only copy
-        if at and store.info.moment and at <= store.info.moment:
-            raise too_early(at, store.info.moment)
-        if options.if_layer is not None and options.if_layer != (number := known.number if known else 0):
-            raise _conflict(path, number, options.if_layer)
+        options = structs.replace(options, vector=vector)
+        _record_folder(session, path, at)
+        for _ in range(ATTEMPTS - 1):
+            with suppress(ChangedError):
+                return _attempt(session, path, revise, options, at)
+        return _attempt(session, path, revise, options, at)
 
-        now = datetime.now(UTC)
-        text = _checked(revise(session, path, old, at or now))
-        if text != old:
-            save(root / path, text)
-        was = session.stored(layer_id(known.id, known.number)) if vector and known else None
-        new_vector = bool(vector) and not (was and (was.vector, was.vector_model) == (vector, store.header.model))
-        if minor and known and old is not None and not new_vector and _is_minor(session, known, old, text):
+
+def _attempt(session: Session, path: str, revise: Revise, options: Options, at: datetime | None) -> Written:
+    """Raises `ChangedError`, with nothing saved, if the file is edited by hand meanwhile."""
+    store, vector = session.store, list(options.vector or ()) or None
+    old, known, tracker = _record_file(session, path)
+    minor = options.minor and not session.changes  # a layer recorded only now may be a hand edit's only copy
+    if at and store.info.moment and at <= store.info.moment:
+        raise too_early(at, store.info.moment)
+    if options.if_layer is not None and options.if_layer != (number := known.number if known else 0):
+        raise _conflict(path, number, options.if_layer)
+    was = session.stored(layer_id(known.id, known.number)) if known and (vector or options.over) else None
+    if options.over and was and was.reason != options.over:
+        raise RefusedError(f"{path} was written or edited by hand, and would be replaced; choose another path.")
+
+    now = datetime.now(UTC)
+    text = _checked(revise(session, path, old, at or now))
+    new_vector = bool(vector) and not (was and (was.vector, was.vector_model) == (vector, store.header.model))
+    if (stop := CANCELLED.get()) and stop.is_set():
+        raise BackstoryError("The write was cancelled, and nothing was saved.")
+    with saving(session.root / path, old, text) if text != old else nullcontext():
+        if minor and known and old is not None and not new_vector and is_minor(path, old, text, store.header.settings):
             session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])
         else:
-            changeset = Changeset(at=now, files={path: lambda: text}, reason=options.reason)
+            if options.minor and known:
+                session.notice("That is more than a minor edit, or follows a hand edit, so it has a layer of its own.")
+            attribution = Attribution(options.reason, options.author)
+            changeset = Changeset(at=now, files={path: lambda: text}, attribution=attribution)
             session.record(
                 _with_vector(session.timed(tracker, changeset, at, force=new_vector), vector, store.header.model)
             )
         held = tracker.held(path)
         assert held
-        store.embedder.fill(store.info, note=held.id)
-        if text == old and not new_vector:
-            session.notices.append("The note said this already, so no layer was added.")
-        return _written(session, store.ledger.notes[held.id])
+        try:
+            store.embedder.fill(store.info, note=held.id)
+        except BackstoryError as error:
+            session.notice("The note is saved, but its vectors are pending. ", error.message)
+    if text == old and not new_vector:
+        session.notices.append("The note said this already, so no layer was added.")
+    return _written(session, store.ledger.notes[held.id])
+
+
+def _require_recordable(session: Session, path: str) -> None:
+    if path not in session.selection:
+        raise RefusedError(f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path.")
+    if session.commits_only:
+        refuse_private(private_paths(session.root, session.checkout, session.store.header.settings, [path]))
 
 
 def _conflict(path: str, actual: int, expected: int) -> ConflictError:
@@ -158,33 +196,44 @@ def _written(session: Session, note: NoteRecord) -> Written:
     return view.refs(Written, [layer], {layer: {"notices": session.notices + problems}})[0]
 
 
-def _record_disk(session: Session, path: str, at: datetime | None) -> tuple[str | None, NoteRecord | None, Tracker]:
-    """Record unseen commits and the file as it is on disk, so that writing over it destroys nothing."""
-    store = session.store
-    head = session.record_commits()
+def _record_folder(session: Session, path: str, at: datetime | None) -> None:
+    """Record unseen commits and, if the file has changed, the whole folder: it may be half of a rename."""
+    record_commits(session)
+    exists, held = os.path.lexists(session.root / path), session.tracker().held(path)
+    if session.commits_only or (session.store.info.moment and _digest(_read(session, path)) == (held and held.digest)):
+        return
+    record_folder(session, list_notes(session, allow_empty=False), at=at and at - TICK)
+    if exists and not ((held := session.tracker().held(path)) and held.digest):
+        raise RefusedError(
+            f"{path} exists but is not in the vault: git ignores it, it was forgotten, or it is another spelling of a "
+            "file's name. Choose another path."
+        )
+
+
+def _record_file(session: Session, path: str) -> tuple[str | None, NoteRecord | None, Tracker]:
+    """Record the file as it is on disk, so that writing over it destroys nothing."""
+    text, tracker = _read(session, path), session.tracker(explicit=True)
+    if _digest(text) != ((held := tracker.held(path)) and held.digest):
+        if session.commits_only:
+            raise ConflictError(
+                f"{path} is not here as it is on the server; commit your edit, or pull, and then write."
+            )
+        session.record(
+            tracker.entries(Changeset(at=datetime.now(UTC), files={path: None if text is None else lambda: text}))
+        )
+        held = tracker.held(path)
+    return text, session.store.ledger.notes[held.id] if held and held.digest else None, tracker
+
+
+def _read(session: Session, path: str) -> str | None:
     try:
-        text = read_file(session.root, path) if os.path.lexists(session.root / path) else None
+        return read_file(session.root, path) if os.path.lexists(session.root / path) else None
     except Unreadable as error:
         raise RefusedError(f"{path} is left as it is, since its text could not be kept: {error}.") from error
-    held = (tracker := session.tracker()).held(path)
-    if not store.info.moment or (held and held.digest) != (text if text is None else digest(text)):
-        # The whole folder is scanned, since a file that came or went may be half of a rename.
-        session.record_folder(*session.list_files(allow_empty=False), at=at and at - TICK, head=head)
-        held = (tracker := session.tracker()).held(path)
-    if text is not None and not (held and held.digest):
-        raise RefusedError(f"{path} is another spelling of a file that exists; use that file's own name.")
-    return text, store.ledger.notes[held.id] if held and held.digest else None, tracker
 
 
-def _is_minor(session: Session, known: NoteRecord, old: str, new: str) -> bool:
-    """An edit is minor only if it leaves links, groups, aliases and dates as they were."""
-
-    def placing(text: str) -> object:
-        note = parse(known.path, text, session.store.header.settings)
-        links = {(link.kind, link.targets) for link in note.links}
-        return links, set(note.groups), note.aliases, note.date, note.updated, note.range, note.state_snapshot
-
-    return placing(old) == placing(new)
+def _digest(text: str | None) -> str | None:
+    return None if text is None else digest(text)
 
 
 def _with_vector(entries: Iterable[Entry], vector: list[float] | None, model: str) -> Iterator[Entry]:

@@ -32,6 +32,13 @@ class Edge(Struct, frozen=True, array_like=True, gc=False):
         return self.type, self.source, self.target
 
 
+class Binding(Struct, frozen=True, array_like=True, gc=False):
+    """The note that a causal link was taken to mean, and the `namesakes` that it was preferred to."""
+
+    note: str
+    namesakes: tuple[str, ...]
+
+
 class NoteRecord(Struct, array_like=True, gc=False):
     """A note as of the last entry replayed. `digest` is None while it is deleted."""
 
@@ -45,6 +52,10 @@ class NoteRecord(Struct, array_like=True, gc=False):
     """The day it was first recorded, unless it was there from the start."""
     number: int = 0
     digest: str | None = None
+    last_digest: str | None = None
+    """That of its last text, deleted or not."""
+    unformatted: str | None = None
+    """The digest of its current text without formatting."""
     committed: bool = False
     pruned: bool = False
     title: str = ""
@@ -62,6 +73,8 @@ class NoteRecord(Struct, array_like=True, gc=False):
     """The stored edges that leave it and that hold."""
     inward: tuple[Edge, ...] = ()
     """The edges that it declares from other notes to itself, as `superseded_by` does."""
+    bindings: dict[tuple[str, ...], Binding] = {}
+    """By the targets of each causal link."""
     flaws: tuple[Flaw, ...] = ()
     problems: tuple[Flaw, ...] = ()
     """Its flaws and those of its links, as last stored."""

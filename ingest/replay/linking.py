@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...graph.domain.edges import GROUP_EDGES
 from ...graph.domain.ids import group_key
 from ..notes.note import Flaw, Link
-from .ledger import Edge, EdgeKey, Ledger, NoteRecord
+from .ledger import Binding, Edge, EdgeKey, Ledger, NoteRecord
 
 _TYPES = {
     "follows": ("FOLLOWS",),
@@ -51,13 +51,39 @@ def outward_edges(note: NoteRecord, ledger: Ledger) -> Linked:
     return Linked(tuple(first.values()), tuple(flaws))
 
 
+def bindings(note: NoteRecord, ledger: Ledger) -> dict[tuple[str, ...], Binding]:
+    """What each causal link means, to hold it to that when a namesake appears. They outlast a deletion."""
+    if not note.digest:
+        return note.bindings
+    bound = {}
+    for link in (link for link in note.links if link.kind != "link"):
+        before = note.bindings.get(link.targets)
+        if before and not ledger.notes[before.note].digest:
+            bound[link.targets] = before
+        elif found := _resolve(link, note, ledger):
+            bound[link.targets] = Binding(found[0].id, tuple(sorted(_namesakes(link, note, ledger))))
+    return bound
+
+
 def _resolve(link: Link, note: NoteRecord, ledger: Ledger) -> list[NoteRecord]:
-    return next(filter(None, (ledger.names.resolve(target, note.path) for target in link.targets)), [])
+    """The note that a link means, and then any that it might as well mean."""
+    found = next(filter(None, (ledger.names.resolve(target, note.path) for target in link.targets)), [])
+    if not (binding := note.bindings.get(link.targets)):
+        return found
+    if bound := _namesakes(link, note, ledger).get(binding.note):
+        return [bound, *(other for other in found if other is not bound)]
+    if ledger.notes[binding.note].digest:
+        return found  # it has given up the name
+    return [other for other in found if other.id not in binding.namesakes]
+
+
+def _namesakes(link: Link, note: NoteRecord, ledger: Ledger) -> dict[str, NoteRecord]:
+    return {id: other for target in link.targets for id, other in ledger.names.namesakes(target, note.path).items()}
 
 
 def _flaws(link: Link, found: list[NoteRecord]) -> list[Flaw]:
     if len(found) > 1:
-        message = f"{_name(link)!r} could be {found[0].path} (taken, as the nearest) or {found[1].path}; write its path"
+        message = f"{_name(link)!r} could be {found[0].path} (taken) or {found[1].path}; write its path"
         return [Flaw(link.line, "warning", "ambiguous_link", message)]
     if found:
         return []

@@ -1,6 +1,6 @@
 """Derives the graph from the log. The same entries give the same rows, wherever the batches are cut."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
 
@@ -12,20 +12,25 @@ from ...graph.domain.ids import group_key, layer_id
 from ...graph.text.digests import digest
 from ...graph.text.names import name_keys
 from ...graph.text.words import chunk_words
-from ..log.records import Change, Entry, Header, LateCommit, Moment, Rewording
+from ..log.records import Branch, Change, Entry, Header, LateCommit, Moment, Rewording
 from ..notes import identity, parse
 from ..notes.chunks import split
 from ..notes.note import ParsedNote
+from ..notes.substance import digests
 from .batch import Batch
 from .ledger import Edge, Ledger, NoteRecord
-from .linking import inward_edges, outward_edges
+from .linking import bindings, inward_edges, outward_edges
 from .properties import assumed_start, layer_properties, shared_properties
+
+Hidden = Callable[[Change], bool]
+"""Whether a layer is of a note that the settings ignore."""
 
 
 class Replay:
     """Applies entries to a ledger. `midway` means that the last run stopped within a moment."""
 
-    def __init__(self, ledger: Ledger, header: Header, *, midway: bool = False) -> None:
+    def __init__(self, ledger: Ledger, header: Header, *, midway: bool = False, hidden: Hidden | None = None) -> None:
+        self._hidden = hidden
         self._ledger = ledger
         self._header = header
         self._zone = header.settings.zone
@@ -40,6 +45,12 @@ class Replay:
             if self._batch.full:
                 yield self._cut()
             match entry:
+                case Change() if self._hidden and self._hidden(entry):
+                    self._hide(entry)
+                case Rewording() | LateCommit() if not self._is_shown(entry):
+                    pass
+                case Branch():
+                    self._batch.vault["branch"] = entry.name
                 case Change():
                     self._change(entry)
                 case Rewording():
@@ -64,6 +75,16 @@ class Replay:
 
     # Layers and chunks
 
+    def _hide(self, change: Change) -> None:
+        """A note that moves to an ignored path for a time is absent for that time."""
+        if (note := self._ledger.notes.get(change.note)) and note.digest:
+            self._change(Change(note=note.id, at=change.at, path=note.path, text=None, commit=change.commit))
+
+    def _is_shown(self, entry: Rewording | LateCommit) -> bool:
+        """Whether the layer that an entry amends is in the graph."""
+        note = self._ledger.notes.get(entry.note)
+        return bool(note and (note.digest or (isinstance(entry, LateCommit) and not note.committed)))
+
     def _change(self, change: Change) -> None:
         ledger, batch, at = self._ledger, self._batch, change.at
         if not ledger.started:
@@ -83,15 +104,24 @@ class Replay:
         parsed = parse(change.path, change.text or "", self._header.settings)
         note.since = assumed_start(parsed, at) if at == ledger.started else at
         text_digest = None if change.deletes else change.pruned or digest(change.text or "")
-        if text_digest != note.digest:
+        if text_digest and text_digest != note.last_digest:
             note.text_since = at
+        was = note.digest, note.unformatted
         self._rename(note, change.path, parsed.aliases, text_digest)
 
-        layer: Row = {"change": kind, "recorded_at": at, "reason": change.reason, "commit": change.commit}
+        layer: Row = {
+            "change": kind,
+            "recorded_at": at,
+            "reason": change.reason,
+            "author": change.author,
+            "commit": change.commit,
+        }
         if change.text is None:
             layer |= self._blank(note, pruned=not change.deletes)
         else:
             layer |= self._describe(note, parsed, change)
+            if note.digest != was[0] and note.unformatted == was[1]:
+                layer["formatting"] = True
         batch.layers.begin(layer["id"], note.since, layer)
         batch.deleted[note.id] = change.deletes
         if change.deletes:
@@ -107,12 +137,18 @@ class Replay:
         note = self._touch(self._ledger.notes[late.note])
         note.committed = True
         self._batch.late_commits.append(
-            {"id": layer_id(note.id, note.number), "commit": late.commit, "reason": late.reason}
+            {
+                "id": layer_id(note.id, note.number),
+                "commit": late.commit,
+                "at": late.at,
+                "reason": late.reason,
+                "author": late.author,
+            }
         )
 
     def _rename(self, note: NoteRecord, path: str, aliases: tuple[str, ...], text_digest: str | None) -> None:
         """Index the note under its new names, and mark links to its old or new names to be resolved again."""
-        was_live, note.digest = bool(note.digest), text_digest
+        was_live, note.digest, note.last_digest = bool(note.digest), text_digest, text_digest or note.last_digest
         if (was_live, note.path, note.aliases) == (bool(text_digest), path, aliases):
             return
         with self._ledger.renaming(note, was_live):
@@ -133,12 +169,13 @@ class Replay:
         self._batch.text_size += len(parsed.header) + len(parsed.body)
         self._chunk(note, parsed, entry.vector if entry.vector_model == self._header.model else None)
         note.may_have_vector = bool(entry.vector)
-        own = {"vector": entry.vector, "vector_model": entry.vector_model}
+        note.unformatted, substance = digests(parsed, self._header.settings)
+        own = {"vector": entry.vector, "vector_model": entry.vector_model, "substance": substance}
         return self._layer_identity(note) | shared | layer_properties(parsed) | own
 
     def _blank(self, note: NoteRecord, *, pruned: bool) -> Row:
         """A deletion, or the stub of a pruned layer: no text, so no chunks, groups or links."""
-        note.key, note.links, note.flaws, note.groups = None, (), (), ()
+        note.key, note.unformatted, note.links, note.flaws, note.groups = None, None, (), (), ()
         self._set_chunks(note, {})
         shared = {"path": note.path, "title": PurePosixPath(note.path).stem if pruned else note.title}
         if pruned:
@@ -215,6 +252,8 @@ class Replay:
         self._batch.vault |= {"moment": moment.at, "midway": False}
         if head := moment.head or moment.commit:
             self._batch.vault["head"] = head
+        if moment.shallow:
+            self._batch.vault["shallow"] = True
         if moment.commit:
             self._batch.commits.append((moment.commit, moment.at))
 
@@ -226,9 +265,10 @@ class Replay:
     def _link(self, note: NoteRecord, at: datetime) -> None:
         edges, link_flaws = outward_edges(note, self._ledger)
         problems = note.flaws + link_flaws
-        if (edges, problems) == (note.edges, note.problems):
+        bound = bindings(note, self._ledger)
+        if (edges, problems, bound) == (note.edges, note.problems, note.bindings):
             return
-        self._touch(note)
+        self._touch(note).bindings = bound
         before, after = set(note.edges), set(edges)
         for edge in note.edges:
             if edge not in after:

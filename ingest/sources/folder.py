@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -19,6 +20,9 @@ class Listing:
     files: dict[str, Signature] = field(default_factory=dict)
     problems: dict[str, Problem] = field(default_factory=dict)
     """What could not be looked at. Notes at or under these paths are not taken as deleted."""
+    repositories: list[str] = field(default_factory=list)
+    """The subfolders that are git repositories or submodules, each with a closing slash."""
+    listed_at: int = field(default_factory=time.time_ns)
 
     def report(self, problem: Problem) -> None:
         self.problems[problem.path] = problem
@@ -36,7 +40,9 @@ def list_folder(root: Path, selection: Selection) -> Listing:
             with os.scandir(f"{root}/{folder}") as entries:
                 for entry in entries:
                     path = folder + entry.name
-                    if not entry.is_dir(follow_symlinks=False):
+                    if folder and entry.name == ".git":
+                        listing.repositories.append(folder)
+                    elif not entry.is_dir(follow_symlinks=False):
                         _list_file(entry, path, selection, listing)
                     elif not skipped_folder(entry.name) and not selection.ignores(f"{path}/"):
                         folders.append(f"{path}/")
@@ -52,9 +58,9 @@ def _list_file(entry: os.DirEntry[str], path: str, selection: Selection, listing
         may_hold_notes = not skipped_folder(entry.name) and not os.path.isfile(entry)  # noqa: PTH113
         if (is_note(path) or may_hold_notes) and not selection.ignores(path):
             message = "symbolic links are not followed; put the notes themselves in the vault"
-            listing.report(Problem(path=_shown(path), line=None, severity="warning", code="symlink", message=message))
+            listing.report(Problem(path=shown(path), line=None, severity="warning", code="symlink", message=message))
     elif is_note(path) and not selection.ignores(path):
-        if not path.isascii() and path != _shown(path):
+        if not path.isascii() and path != shown(path):
             listing.report(unreadable(path, "unreadable", "its name is not valid UTF-8; rename it"))
             return
         try:
@@ -81,8 +87,9 @@ def _open_plainly(path: str, flags: int) -> int:
 
 
 def unreadable(path: str, code: str, message: str) -> Problem:
-    return Problem(path=_shown(path), line=None, severity="error", code=code, message=message)
+    return Problem(path=shown(path), line=None, severity="error", code=code, message=message)
 
 
-def _shown(path: str) -> str:
+def shown(path: str) -> str:
+    """A path as text that can be stored, even if it is not valid UTF-8."""
     return path.encode(errors="replace").decode()

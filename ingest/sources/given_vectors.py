@@ -10,8 +10,13 @@ from ..notes import body_of
 from ..replay.ledger import Ledger
 
 
-def keeping_vectors(entries: Iterable[Entry], ledger: Ledger, stored: Callable[[str], Change]) -> Iterator[Entry]:
-    """Give each new text its note's last vector, unless it has its own or the body has been rewritten."""
+def keeping_vectors(
+    entries: Iterable[Entry], ledger: Ledger, stored: Callable[[str], Change], lost: list[str]
+) -> Iterator[Entry]:
+    """Give each new text its note's last vector, unless it has its own or the body has been rewritten.
+
+    The paths of notes that are so left without one are added to `lost`.
+    """
     latest: dict[str, Change | Rewording | None] = {}  # the entries run ahead of the ledger
 
     def last_text(note: str) -> Change | Rewording | None:
@@ -24,5 +29,7 @@ def keeping_vectors(entries: Iterable[Entry], ledger: Ledger, stored: Callable[[
             last = None if entry.vector else last_text(entry.note)
             if last and (isinstance(entry, Rewording) or body_of(entry.text) == body_of(last.text or "")):
                 entry = structs.replace(entry, vector=last.vector, vector_model=last.vector_model)
+            elif last and last.vector and isinstance(entry, Change):
+                lost.append(entry.path)
             latest[entry.note] = entry if entry.vector else None
         yield entry

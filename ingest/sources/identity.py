@@ -1,6 +1,6 @@
 """Turns changes to files into log entries, by deciding which note each file is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -11,7 +11,7 @@ from ...graph.domain.ids import layer_id
 from ...graph.domain.times import EARLIEST, TICK
 from ...graph.results import Problem
 from ...graph.text.digests import digest
-from ..log.records import Change, Entry, LateCommit, Moment
+from ..log.records import Change, Entry, Forgotten, LateCommit, Moment
 from ..notes import Unreadable, identity
 from ..replay.ledger import Ledger, NoteRecord
 from .changeset import Changeset, Reader
@@ -33,7 +33,17 @@ class Tracked(NamedTuple):
 class Tracker:
     """Knows which note is at each path. It starts from the ledger, and is updated by each entry that it yields."""
 
-    def __init__(self, ledger: Ledger, last: datetime | None, stored_text: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        last: datetime | None,
+        stored_text: Callable[[str], str],
+        forgotten: Sequence[Forgotten] = (),
+    ) -> None:
+        self._forgotten_texts = {text for mark in forgotten for text in mark.texts}
+        self._forgotten_paths = {path: mark.at for mark in forgotten for path in mark.paths}
+        self.left_out: set[str] = set()
+        """The paths of files that were not recorded, because they are notes that were forgotten."""
         self.last = last or EARLIEST
         self.problems: dict[str, Problem] = {}
         """The files of the latest changeset that could not be read."""
@@ -77,16 +87,16 @@ class Tracker:
                 yield entry
         if happened:
             self.last = at
-            yield Moment(at=at, commit=changeset.commit, head=changeset.head)
+            yield Moment(at=at, commit=changeset.commit, shallow=changeset.shallow)
 
     def _deletion(self, changeset: Changeset, at: datetime, path: str) -> Iterator[Entry]:
         """Record the note at this path as deleted."""
         if (was := self.held(path)) and was.digest:
             del self._live[path]
             self._deleted.setdefault(path, []).append(was._replace(digest=None, committed=bool(changeset.commit)))
-            yield Change(note=was.id, at=at, path=path, text=None, reason=changeset.reason, commit=changeset.commit)
+            yield _change(changeset, was.id, at, path, None)
         elif was and not changeset.files[path]:
-            yield from self._late_commit(changeset, was)
+            yield from self._late_commit(changeset, at, was)
 
     def _new_text(
         self, changeset: Changeset, at: datetime, path: str, read: Reader, origin: Tracked | None, force: bool
@@ -96,19 +106,27 @@ class Tracker:
             return
         text_digest = digest(text)
         if origin and (origin.path, origin.digest) == (path, text_digest) and not force:
-            yield from self._late_commit(changeset, origin)
+            yield from self._late_commit(changeset, at, origin)
+            return
+        if not origin and self._is_forgotten(changeset, path, text_digest):
+            self.left_out.add(path)
             return
         source = origin or (self._deleted[path].pop() if self._deleted.get(path) else None)
         id = source.id if source else digest(path, at.isoformat())
         self._live[path] = Tracked(id, path, text_digest, identity(text), bool(changeset.commit), read)
-        yield Change(note=id, at=at, path=path, text=text, reason=changeset.reason, commit=changeset.commit)
+        yield _change(changeset, id, at, path, text)
+
+    def _is_forgotten(self, changeset: Changeset, path: str, text_digest: str) -> bool:
+        forgotten_at = self._forgotten_paths.get(digest(path)) if self._forgotten_paths else None
+        is_older = forgotten_at and changeset.dates_from and changeset.dates_from <= forgotten_at
+        return bool(is_older) or text_digest in self._forgotten_texts
 
     def _origins(self, changeset: Changeset) -> dict[str, Tracked]:
-        """The note that each file continues. Files are read for this only where a rename is possible."""
+        """The note that each file continues. Files are read for this only where a rename or a swap is possible."""
         present = {path: read for path, read in changeset.files.items() if read}
         vanished = self.vanished if present.keys() - self._live.keys() else ()
         live = {path: held for path in (*changeset.files, *vanished) if (held := self.held(path)) and held.digest}
-        if live.keys() <= present.keys() and (len(present) == 1 or not any(held.key for held in live.values())):
+        if live.keys() <= present.keys() and (len(present) == 1 or not live):
             return live
         new = {
             path: Version(identity(text), digest(text) if text.strip() else None, partial(_read_or_blank, read))
@@ -127,13 +145,19 @@ class Tracker:
             self.problems[path] = unreadable(path, error.code, str(error))
             return None
 
-    def _late_commit(self, changeset: Changeset, held: Tracked) -> Iterator[LateCommit]:
+    def _late_commit(self, changeset: Changeset, at: datetime, held: Tracked) -> Iterator[LateCommit]:
         if changeset.commit and not held.committed:
             if held.digest:
                 self._live[held.path] = held._replace(committed=True)
             else:
                 self._deleted[held.path][-1] = held._replace(committed=True)
-            yield LateCommit(note=held.id, commit=changeset.commit, reason=changeset.reason)
+            reason, author = changeset.merged.get(held.path, changeset.attribution)
+            yield LateCommit(note=held.id, commit=changeset.commit, at=at, reason=reason, author=author)
+
+
+def _change(changeset: Changeset, note: str, at: datetime, path: str, text: str | None) -> Change:
+    reason, author = changeset.merged.get(path, changeset.attribution)
+    return Change(note=note, at=at, path=path, text=text, reason=reason, author=author, commit=changeset.commit)
 
 
 def _read_or_blank(read: Reader) -> str:

@@ -18,6 +18,11 @@ class LastScan(Struct, frozen=True):
     token: str = ""
     signatures: dict[str, Signature] = {}
     digests: dict[str, str] = {}
+    head: str | None = None
+    elsewhere: bool = False
+    """Whether something other than the followed branch was checked out."""
+    private: frozenset[str] = frozenset()
+    """The files that were left out because git ignores them."""
 
     @classmethod
     def load(cls, path: Path) -> "LastScan":

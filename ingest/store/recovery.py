@@ -10,6 +10,7 @@ from ...graph.domain.messages import Command
 from ..log.records import Change, Header
 from .diagnosis import Action, Facts, diagnose
 from .dump import entries_of, header_of
+from .scrub import scrub, without
 from .store import Store
 
 NOTICES = {
@@ -82,13 +83,19 @@ def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> 
 
 def _restore_journal(store: Store, info: VaultInfo, counts_match: bool, notices: list[str]) -> None:
     journal = store.journal
-    if journal.header():
+    header = header_of(info)
+    forgotten = {mark.note for mark in header.forgotten}
+    if own := journal.header():
+        if forgotten.difference(mark.note for mark in own.forgotten) and not store.connection.local:
+            scrub(store, forgotten)
+            store.embedder.drop_kept()
+            journal.rewrite(own, without(journal.read(), forgotten))
         stored = {(row["note"], native(row["at"])) for row in store.connection.read("log/layers")}
         if any(isinstance(entry, Change) and (entry.note, entry.at) not in stored for entry in journal.read()):
             notices.append(
                 f"This machine's journal had layers that the graph has not; it is kept at {journal.set_aside()}."
             )
-    store.header = journal.rewrite(header_of(info), entries_of(store.connection, info))
+    store.header = journal.rewrite(header, entries_of(store.connection, info))
     store.info = info
     if counts_match and info.ready and not info.midway:
         store.annotate(journal=store.header.journal, frame=journal.end.frame, skip=0, unfinished=False)

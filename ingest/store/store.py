@@ -15,14 +15,15 @@ from ...graph.db.connection import Connection, Row, Transaction
 from ...graph.db.vault_info import VaultInfo, read_info
 from ...graph.domain.errors import ServerError
 from ...graph.domain.progress import Progress
-from ...graph.domain.versions import DERIVATION_VERSION
+from ...graph.domain.versions import DERIVATION_VERSION, FORMAT_VERSION
 from ...graph.embedding import NO_MODEL
 from ...graph.homes.home import Home
 from ..log.journal import Journal, Position
-from ..log.records import Entry, Header
+from ..log.records import Entry, Header, last_changes
 from ..replay.batch import Batch
 from ..replay.ledger import Ledger
-from ..replay.replay import Replay
+from ..replay.replay import Hidden, Replay
+from ..sources.selection import Selection
 from .background import Background
 from .schema import KEYWORD_INDEXES, VECTOR_INDEX, drop_indexes, ensure_schema, ensure_vector_index, index_names
 from .vectors import Embedder
@@ -125,6 +126,10 @@ class Store:
         if self.home.id != self.header.vault:
             self.home = self.home.register(self.header.vault)
 
+    def seen(self, commits: list[str]) -> set[str]:
+        """Those of some git commits that have been recorded."""
+        return set(self.connection.read("vault/seen", commits=commits)[0]["seen"])
+
     def totals(self) -> Row:
         """Count notes, layers and missing vectors, and leave the counts for `status`."""
         [totals] = self.connection.read("vault/totals")
@@ -141,6 +146,8 @@ class Store:
 
         With `erase`, the kept vectors of texts that the journal has lost are dropped too.
         """
+        if self.header.format_version < FORMAT_VERSION:
+            self.header = self.journal.rewrite(self.header, self.journal.read())
         old = read_info(self.connection)
         self.info = self._blank(f"{self.header.lineage}.wiping")
         if outdated := old and old.outdated:  # until its indexes are gone, a run that is killed must leave it so
@@ -162,6 +169,7 @@ class Store:
             indexes=index_names(),
             settings=json.encode(self.header.settings).decode(),
             model=self.header.model,
+            forgotten=json.encode(self.header.forgotten).decode(),
             source=self.home.label,
             journal=journal,
             building=True,
@@ -187,7 +195,7 @@ class Store:
         reader = self.journal.read(start)
         report = partial(self.progress, "Building the graph")
         with Background() as background:
-            for batch in Replay(ledger, self.header, midway=self.info.midway).batches(reader):
+            for batch in Replay(ledger, self.header, midway=self.info.midway, hidden=self._hidden()).batches(reader):
                 frame, skip = reader.position
                 batch.vault |= {"frame": frame, "skip": skip, "unfinished": reader.position != end}
                 background.run(partial(self._store, batch))
@@ -196,6 +204,14 @@ class Store:
         report(1, 1)
         self._ledger = self.token, ledger
         return changes
+
+    def _hidden(self) -> Hidden | None:
+        """Only a journal's past can have layers that are ignored now, so only a build need look for them."""
+        if not (self.info.building and self.header.settings.ignore):
+            return None
+        ignores = Selection(self.header.settings).ignores
+        notes = {note for note, (path, _) in last_changes(self.journal.read()).items() if ignores(path)}
+        return lambda change: change.note in notes or ignores(change.path)
 
     def _store(self, batch: Batch) -> None:
         if (dimensions := batch.vault.pop("dimensions", None)) and not self.info.dimensions:

@@ -63,6 +63,10 @@ class Embedder:
                 cache.execute("DELETE FROM vectors WHERE key NOT IN needed")
             cache.execute("VACUUM")
 
+    def drop_kept(self) -> None:
+        """Drop every kept vector. The graph still has its own."""
+        self._cache.unlink(missing_ok=True)
+
     def _fill(self, info: VaultInfo, ids: list[str], cache: sqlite3.Connection, compute: bool) -> int:
         embedded, task = 0, "Embedding" if compute else "Restoring vectors"
         with Background() as background:  # Neo4j stores one page while the model works on the next

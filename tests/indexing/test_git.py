@@ -51,10 +51,10 @@ def test_a_commit_lends_its_name_to_the_layer_that_came_first(notes):
 
 
 def test_a_rewritten_history_whose_old_commits_are_gone(notes):
-    notes.commit({"a.md": "one", "b.md": "gone later", ".gitignore": "diary.md"}, "2024-01-01")
+    notes.commit({"a.md": "one", "b.md": "gone later"}, "2024-01-01")
     notes.index({"diary.md": "never committed"})
     shutil.rmtree(notes.folder / ".git")
-    notes.commit({"a.md": "two", "b.md": None}, "2024-02-01", "Afresh")
+    notes.commit({"a.md": "two", "b.md": None, ".gitignore": "diary.md"}, "2024-02-01", "Afresh")
     run = notes.index()
     assert (run.changed, run.deleted, reasons(notes, "a")) == (1, 1, ["Edit", "Afresh"])
 
@@ -67,15 +67,19 @@ def test_commit_times_only_move_forward(notes):
     assert times == ["03-01 000000", "03-01 000001", "06-01 000000", "06-01 000001"]
 
 
-def test_a_merge_counts_once_on_the_first_parent_line(notes):
+def test_a_merge_counts_once_with_the_reasons_and_authors_of_what_it_merged(notes):
     notes.commit({"a.md": "one"}, "2024-01-01", "Begin")
     notes.git("switch", "-c", "side")
-    notes.commit({"a.md": "draft"}, "2024-01-02")
-    notes.commit({"a.md": "two"}, "2024-01-03")
+    notes.commit({"0000-b.md": "draft"}, "2024-01-02", "Propose b", author="Ada")
+    notes.commit({"0000-b.md": "final"}, "2024-01-02", "Finish b", author="Ada")
+    notes.commit({"0000-b.md": None, "0007-b.md": "final, numbered"}, "2024-01-02", "Number b", author="Bo")
+    notes.commit({"a.md": "two"}, "2024-01-03", "Revise a", author="Cy")
     notes.git("switch", "main")
     notes.git("merge", "--no-ff", "side", "-m", "Merge", at="2024-01-04")
     notes.index()
-    assert reasons(notes, "a") == ["Begin", "Merge"]
+    assert reasons(notes, "a") == ["Begin", "Revise a"]
+    [layer] = notes.graph.history("7").layers
+    assert (layer.reason, layer.author, layer.recorded_at.day) == ("Propose b; Finish b; Number b", "Ada", 4)
 
 
 @pytest.mark.parametrize(("history", "layers"), [("none", 1), ("2024-02-15", 2)])

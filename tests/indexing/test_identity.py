@@ -7,6 +7,11 @@ from support import note
 from backstory.ingest.log.records import Change
 
 LINES = "".join(f"line {number}\n" for number in range(10))
+TEMPLATE = note(
+    "## Context\n\n<!-- What forces are at play? -->\n\n**Status:** Accepted\n\n## Decision\n\n{}",
+    status="accepted",
+    tags="adr",
+)
 
 
 def changes(*steps):
@@ -38,6 +43,10 @@ def continued(before, after):
         ),
         ({"a.md": LINES}, {"b.md": LINES + "1\n2\n3\n", "c.md": LINES + "1\n"}, {"c.md": "a.md"}),
         ({"a.md": LINES}, {"a.md": "rewritten", "archive.md": LINES}, {"a.md": "a.md"}),
+        ({"a.md": "Ay.", "b.md": "Bee."}, {"a.md": "Bee.", "b.md": "Ay."}, {"a.md": "b.md", "b.md": "a.md"}),
+        ({"a.md": "Ay.", "b.md": "Bee."}, {"b.md": "Ay.", "c.md": "Bee."}, {"b.md": "a.md", "c.md": "b.md"}),
+        ({"a.md": TEMPLATE.format("Use Redis.")}, {"b.md": TEMPLATE.format("Hire a second cook.")}, {}),
+        ({"a.md": TEMPLATE.format("Use Redis.")}, {"b.md": TEMPLATE.format("Use Redis.") + "Soon."}, {"b.md": "a.md"}),
     ],
 )
 def test_which_new_file_continues_which_old_one(before, after, expected):

@@ -133,7 +133,7 @@ def test_new_settings_derive_everything_again_without_embedding(notes):
     )
     assert run.notes == 3
     run = notes.index({"backstory.toml": 'ignore = ["t/"]\n[fields]\nfollows = ["requires"]'}, embed=True)
-    assert (run.notes, run.deleted, run.layers, run.embedded, run.pending) == (2, 1, 1, 0, 0)
+    assert (run.notes, run.deleted, run.layers, run.embedded, run.pending) == (2, 0, 0, 0, 0)
     assert paths(notes.graph.why("2", as_of="2024-02").notes) == ["eip-1.md"]
 
 
@@ -159,7 +159,7 @@ def test_a_clock_that_steps_back_loses_nothing(notes, monkeypatch):
         def now(cls, tz=None):
             return datetime(2001, 1, 1, tzinfo=UTC)
 
-    monkeypatch.setattr("backstory.ingest.operations.session.datetime", Earlier)
+    monkeypatch.setattr("backstory.ingest.operations.scan.datetime", Earlier)
     notes.index({"a.md": "two"})
     second, first = notes.graph.history("a").layers
     assert first.valid_from < second.valid_from
@@ -180,3 +180,13 @@ def test_a_read_only_vault_and_a_folder_that_cannot_be_listed(notes, monkeypatch
     monkeypatch.setattr(os, "scandir", scandir)
     run = notes.index()
     assert (run.changed, run.deleted, [problem.path for problem in run.problems]) == (1, 0, ["shut"])
+
+
+def test_a_sync_that_is_half_done_stops_the_run_but_a_commit_does_not(notes):
+    files = {f"{number}.md": str(number) for number in range(30)}
+    notes.commit(files)
+    notes.index()
+    with pytest.raises(RefusedError, match="has 1 of its 30 notes"):
+        notes.index(dict.fromkeys(list(files)[1:]))
+    notes.commit({})
+    assert notes.index().deleted == 29

@@ -4,6 +4,7 @@ import json
 import os
 
 import anyio
+from filelock import FileLock
 from mcp import Client, StdioServerParameters
 from support import BACKSTORY, note
 
@@ -20,7 +21,7 @@ def converse(talk, *flags):
                 result = await client.call_tool(tool, arguments)
                 return result.content[0].text if result.is_error else result.structured_content
 
-            await talk(call, {tool.name for tool in (await client.list_tools()).tools})
+            await talk(call, {tool.name: tool for tool in (await client.list_tools()).tools})
 
     anyio.run(run)
 
@@ -62,10 +63,52 @@ def test_a_reader_with_no_folder_gets_every_reading_tool_and_no_other(demo, monk
     }
 
     async def talk(call, tools):
-        assert tools == asks.keys()
+        assert tools.keys() == asks.keys()
         for tool, arguments in asks.items():
             assert "notices" in dict(await call(tool, **arguments))
         assert "--allow-write" in await call("write", path="x.md", text="x")
         assert "unknown field `projct`" in await call("list_notes", projct="x")
 
     converse(talk)
+
+
+def test_what_clients_really_send_and_require(notes):
+    chain = {f"n{n}.md": note(title=f"{'Long ' * 120}{n}", follows=f"n{n - 1}", tags="a") for n in range(1, 150)}
+    notes.index(chain, embed=True)
+
+    async def talk(call, tools):
+        assert all("type" in given for tool in tools.values() for given in tool.input_schema["properties"].values())
+        assert (tools["write"].annotations.destructive_hint, tools["why"].annotations.destructive_hint) == (True, False)
+        assert (await call("write", path="c.md", text="[1]", set='{"tags": ["b"]}'))["tags"] == ["b"]
+        assert (await call("list_notes", tag='["a","b"]', limit=1))["total"] == 150
+        assert (await call("history", note="c"))["layers"][0]["author"] == "mcp"
+
+        walk = await call("why", note="n149", limit=200)
+        depths = [step["depth"] for step in walk["notes"]]
+        assert (walk["truncated"], sorted(depths), len(walk["edges"])) == (
+            True,
+            list(range(1, len(depths) + 1)),
+            len(depths),
+        )
+
+        with FileLock(notes.graph.home.folder / "writer.lock"):
+            with anyio.move_on_after(0.3):
+                await call("write", path="cancelled.md", text="Never.")
+            await anyio.sleep(0.2)
+        await call("write", path="after.md", text="Later.")
+        await anyio.sleep(0.3)
+        assert not (notes.folder / "cancelled.md").exists()
+
+    converse(talk, "--vault", notes.folder, "--allow-write")
+
+
+def test_a_reader_changes_nothing_on_an_outside_server(team):
+    team.index({"a.md": "Shared."})
+    before = team.cypher("MATCH (n) RETURN properties(n)")
+    team.put({"a.md": "Only here."})
+
+    async def talk(call, tools):
+        assert (await call("get_note", note="a"))["text"] == "Shared."
+
+    converse(talk, "--vault", team.folder)
+    assert team.cypher("MATCH (n) RETURN properties(n)") == before

@@ -56,7 +56,9 @@ def test_what_the_user_typed_is_never_reworded():
 
 def test_the_library_names_no_flag_and_no_command():
     texts = [node.value for node in LIBRARY if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    assert [text for text in texts if re.search(r"\s--[a-z]|^--[a-z-]+ |`backstory \w", text)] == []
+    assert [
+        text for text in texts if re.search(r"\s--[a-z]|^--[a-z-]+ |`backstory \w", re.sub("`git .*`", "", text))
+    ] == []
 
 
 def test_every_cure_exists_in_python_and_in_the_shell():
@@ -77,6 +79,6 @@ def test_every_cure_exists_in_python_and_in_the_shell():
         name = call.args[0].value
         assert SHELL.say(Command(name)).strip("`").split()[1] in commands
         if name != "demo":
-            assert {word.arg for word in call.keywords} - {"vault"} <= inspect.signature(
+            assert {word.arg for word in call.keywords} - {"vault", "new"} <= inspect.signature(
                 methods[name]
             ).parameters.keys()

@@ -1,9 +1,14 @@
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+import zstandard
 from support import graph_contents, note, paths
 
 from backstory import BackstoryError, NotFoundError, RefusedError
+from backstory.ingest.log.journal import Journal
+from backstory.ingest.log.records import Moment
+from backstory.ingest.log.redating import true_times
 
 
 def lived_in(notes):
@@ -40,9 +45,9 @@ def test_an_export_is_read_as_people_save_it_or_refused_whole(fresh, tmp_path):
     for bad, complaint in [
         ("\n".join(lines[:-2]).encode(), "cut short"),
         (good[:-30].encode(), "line 1[0-9]"),
-        ("\n".join(lines[:1] + lines[2:]).encode(), "counts 6 layers"),
+        ("\n".join(lines[:2] + lines[3:]).encode(), "counts 6 layers"),
         (good.replace('"d.md"', '"../d.md"').encode(), "not a note's"),
-        (good.replace('"format_version":1', '"format_version":99').encode(), "upgrade Backstory"),
+        (good.replace('"format_version":2', '"format_version":99').encode(), "upgrade Backstory"),
         (good.encode("utf-16"), "UTF-8"),
         (b"", "not a Backstory export"),
     ]:
@@ -70,6 +75,7 @@ def test_format_1_can_still_be_imported(notes):
         ("changed", "queue.md", "Bursts", False),
         ("added", "queue.md", "Begin", True),
     ]
+    assert notes.graph.history("queue", as_of="2025-02-10").layers[0].reason is None
     assert notes.graph.get_note("queue", as_of="2025-02").body == "We use Kafka.\n"
     assert paths(notes.graph.why("queue", as_of="1111111").notes) == ["forecast.md"]
     assert notes.graph.history("forecast", embeddings=True).layers[0].embedding == [0.5, 1]
@@ -94,3 +100,46 @@ def test_prune_leaves_stubs_and_says_so(notes):
     assert (notes.graph.get_note("a", as_of="2024-03").notices, notes.graph.status().pending) == ([], 0)
     with pytest.raises(NotFoundError):
         notes.vault.restore("a@1")
+
+
+def test_an_export_replaces_its_own_but_not_another_vaults(fresh, tmp_path):
+    notes, file = lived_in(fresh()), tmp_path / "backup.jsonl"
+    assert [notes.vault.export(file).layers for _ in range(2)] == [6, 6]
+    anew = fresh(like=notes)
+    anew.index()
+    with pytest.raises(RefusedError, match="another vault"):
+        anew.vault.export(file)
+    assert file.read_text().count('"type":"layer"') == 6
+
+
+def test_what_a_fast_clock_dated_is_repaired(fresh, tmp_path, monkeypatch):
+    class Fast(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + timedelta(days=1100)
+
+    notes = fresh()
+    notes.index({"a.md": "one"}, "2025-01-01")
+    with monkeypatch.context() as patch:
+        patch.setattr("backstory.ingest.operations.scan.datetime", Fast)
+        notes.index({"a.md": "two"})
+    notes.vault.export(tmp_path / "log.jsonl")
+    began = datetime.now(UTC) - timedelta(seconds=1)
+    assert "a clock that was ahead" in notes.index({"a.md": "three"}).notices[0]
+    third, second, first = (layer.recorded_at for layer in notes.graph.history("a").layers)
+    assert (first.year, began < second < third < datetime.now(UTC)) == (2025, True)
+    copy = fresh()
+    copy.vault.import_(tmp_path / "log.jsonl", embed=False)
+    assert copy.graph.history("a").layers[0].recorded_at < datetime.now(UTC)
+
+
+def test_a_clock_that_has_fallen_behind_redates_nothing():
+    now = datetime(2026, 6, 1, tzinfo=UTC)
+    assert true_times([Moment(at=now + timedelta(days=day)) for day in range(-30, 90, 7)], now) == {}
+
+
+def test_a_newer_journal_with_an_unknown_setting_says_to_upgrade(tmp_path):
+    header = b'{"type":"backstory","format_version":99,"vault":"v","settings":{"novel":1},"model":"none"}\n'
+    (tmp_path / "journal").write_bytes(zstandard.compress(header))
+    with pytest.raises(RefusedError, match="upgrade Backstory"):
+        Journal(tmp_path / "journal").header()

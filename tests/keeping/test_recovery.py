@@ -113,14 +113,16 @@ def test_two_machines_take_turns_and_a_reader_needs_no_folder(shared, team_serve
     monkeypatch.setenv("BACKSTORY_HOME", str(tmp_path / "second-machine"))
     second = Notes(tmp_path / "copy")
     second.index({"a.md": "three", "b.md": note(follows="a", tags="x")}, join=True)
-    shared.index({"a.md": "four"})
+    with pytest.raises(RefusedError, match="has one writer"):
+        shared.index({"a.md": "four"})
+    shared.index(join=True)
     second.vault.close()
     with Graph.open(team_server) as reader:
         assert [reader.get_note(f"a@{number}").text for number in (1, 2, 3, 4)] == ["one", "two", "three", "four"]
 
     shared.cypher("MATCH (n:Chunk) DETACH DELETE n")
     with pytest.raises(RefusedError, match="latest journal"):
-        second.index()
+        second.index(join=True)
     shared.index()
     assert len(shared.graph.history("a").layers) == 4
 

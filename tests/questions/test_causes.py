@@ -137,3 +137,41 @@ def test_a_cause_comes_first_unless_it_is_also_an_effect(edges):
     assert sorted(order) == list("abcdef")
     assert all(order.index(cause) < order.index(effect) for effect, cause in reach if (cause, effect) not in reach)
     assert {node for cycle in cycles(edges) for node in cycle} == {a for a, b in reach if a == b}
+
+
+def test_a_new_namesake_does_not_take_a_causes_place(notes):
+    notes.index({"facts/budget.md": "Tight.", "decisions/vm.md": note(follows="budget")})
+    run = notes.index({"decisions/budget.md": "Unrelated."})
+    assert [(problem.path, problem.code) for problem in run.problems] == [("decisions/vm.md", "ambiguous_link")]
+    for absent in ("decisions/vm.md", "facts/budget.md"):
+        text = (notes.folder / absent).read_text()
+        notes.index({absent: None})
+        notes.index({absent: text})
+        assert [paths(notes.graph.why("vm", then=then).notes) for then in (False, True)] == [["facts/budget.md"]] * 2
+    assert notes.cypher("MATCH (:AnyNote)-->(cause:Note {path: 'decisions/budget.md'}) RETURN cause") == []
+
+
+def test_only_what_a_note_says_makes_it_stale_or_clears_that(notes):
+    def flagged():
+        return paths(notes.graph.stale().notes), notes.graph.why("b", then=True).notes[0].changed_since
+
+    notes.index({"a.md": "A premise\nof *two* lines.", "b.md": note("So.", follows="a")})
+    notes.index({"a.md": note("A premise of _two_ lines. #core", tags="x", updated="2025-01-01")})
+    assert flagged() == ([], False)
+    notes.index({"a.md": note("A premise of two lines.", status="refuted")})
+    for b in (note("So.", follows="a", tags="y"), None, note("So.", follows="a")):
+        notes.index({"b.md": b})
+        assert not b or flagged() == (["b.md"], True)
+    notes.index({"b.md": note("Even so.", follows="a")})
+    assert flagged()[0] == []
+
+
+def test_stale_says_when_there_was_nothing_to_check(notes):
+    notes.index({"a.md": "Alone."})
+    assert "nothing to check" in notes.graph.stale().notices[0]
+
+
+@pytest.mark.parametrize("name", ["use-mongodb", "RFC 9999", "ADR-77", "use_mongodb"])
+def test_a_name_that_no_note_has_is_not_taken_for_words(demo, name):
+    with pytest.raises(NotFoundError, match="There is no note"):
+        demo.graph.why(name)

@@ -77,7 +77,7 @@ def test_a_text_filter_tests_each_layer_by_its_own_header(notes, when, expected)
     notes.index(
         {"a.md": draft, "b.md": note("Word b", status="draft"), "c.md": final, "e.md": f"{draft}e"}, "2026-01-01"
     )
-    later = {"a.md": final, "b.md": None, "c.md": draft, "d.md": note("Word other", status="[New, Draft]")}
+    later = {"a.md": final, "b.md": None, "c.md": f"{draft}c", "d.md": note("Word other", status="[New, Draft]")}
     notes.index(later | {"e.md": "Word"}, "2026-02-01")
     for where in ("status=draft", "status~RAF"):
         found = notes.graph.search("word", mode="keyword", where=where, **when).results
@@ -148,3 +148,9 @@ def test_where_is_understood_or_refused(text):
     else:
         assert test["key"] != "attr_"
         assert test["op"] in ("", "=", "!=", "<", "<=", ">", ">=", "~")
+
+
+def test_mentions_finds_any_script_and_names_that_are_common_words(notes):
+    notes.index({"hindi.md": "यह भारत है", "longer.md": "भारतीय", "it.md": "Ask IT first.", "other.md": "Leave it."})
+    for entity, found in {"भारत": ["hindi.md"], "IT": ["it.md"]}.items():
+        assert [ref.path for ref in notes.graph.list_notes(entity=entity, mentions=True).notes] == found

@@ -50,3 +50,11 @@ def test_it_is_valid_only_with_a_password(password, valid):
     environment = os.environ | {"BACKSTORY_NEO4J_PASSWORD": password}
     checked = subprocess.run(["docker-compose", "--file", COMPOSE, "config", "--quiet"], env=environment)
     assert (checked.returncode == 0) == valid
+
+
+def test_the_test_container_can_be_configured(monkeypatch, recwarn):
+    from container import configured_container
+
+    monkeypatch.setattr("testcontainers.core.container.DockerClient", lambda **_: None)  # nothing is started
+    assert configured_container().ports == {"7687": ("127.0.0.1", None)}
+    assert not [warning for warning in recwarn if "testcontainers.neo4j" in str(warning.message)]

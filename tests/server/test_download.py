@@ -2,13 +2,16 @@
 
 import hashlib
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from backstory.graph.domain.errors import ServerError
 from backstory.graph.domain.progress import silent
+from backstory.graph.server import jars as jars_module
 from backstory.graph.server.jars import discard_damaged, fetch_jars
 
 JARS = {
@@ -24,6 +27,12 @@ class Repository(BaseHTTPRequestHandler):
         fault = self.server.faults.pop() if self.path == PLAIN and self.server.faults else None
         if self.path not in FILES or fault == "missing":
             self.send_error(404)
+            return
+        if isinstance(fault, int):
+            self.send_response(fault)
+            self.send_header("Retry-After", formatdate(time.time() + 1, usegmt=True) if fault == 429 else "0")
+            self.send_header("Content-Length", "0")
+            self.end_headers()
             return
         self.server.served.append(self.path)
         content = FILES[self.path]
@@ -72,7 +81,7 @@ def test_downloads_at_once_share_the_work(repository, listing):
     assert sorted(repository.served) == sorted(FILES)
 
 
-@pytest.mark.parametrize("fault", ["cut", "corrupt", "missing"])
+@pytest.mark.parametrize("fault", ["cut", "corrupt", "missing", 429, 503])
 def test_a_passing_fault_is_retried(repository, listing, fault):
     repository.faults = [fault]
     assert fetched(listing) == list(FILES.values())
@@ -95,3 +104,14 @@ def test_a_jar_damaged_on_disk_is_fetched_again(listing):
     jars[0].write_bytes(b"")
     assert discard_damaged(jars, listing)
     assert fetched(listing) == list(FILES.values())
+
+
+@pytest.mark.parametrize(("status", "cure", "tries"), [(401, "Check the login", 1), (503, "busy or down", 5)])
+def test_a_refusal_and_an_outage_are_told_apart_and_only_one_is_waited_for(
+    repository, listing, monkeypatch, status, cure, tries
+):
+    monkeypatch.setattr(jars_module, "BACKOFF_SECONDS", 0.02)
+    repository.faults, began = [status] * 10, time.monotonic()
+    with pytest.raises(ServerError, match=f"HTTP {status}.*{cure}"):
+        fetched(listing)
+    assert (10 - len(repository.faults), status == 401 or time.monotonic() - began > 0.25) == (tries, True)

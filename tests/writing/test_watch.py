@@ -1,8 +1,10 @@
+import os
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
-from support import eventually
+from support import Notes, eventually
 
 
 @pytest.fixture
@@ -10,13 +12,21 @@ def watched(notes):
     notes.commit({"a.md": "one"}, "2024-01-01")
     notes.index()
     notes.put({"a.md": "while not watching"})
+    with watching(notes) as runs:
+        yield runs
+
+
+@contextmanager
+def watching(notes):
     stop, runs = threading.Event(), []
     thread = threading.Thread(target=lambda: [runs.append(run) for run in notes.vault.watch(stop, embed=False)])
     thread.start()
     eventually(lambda: runs)
-    yield runs
-    stop.set()
-    thread.join()
+    try:
+        yield runs
+    finally:
+        stop.set()
+        thread.join()
 
 
 def changes(notes, name):
@@ -55,3 +65,33 @@ def test_a_half_typed_setting_does_not_end_it(notes, watched):
     eventually(lambda: "backstory.toml" in "".join(watched[-1].notices))
     notes.put({"backstory.toml": None, "b.md": "new"})
     eventually(lambda: watched[-1].notes == 2)
+
+
+def test_a_name_that_is_not_utf8_and_a_loop_of_links_do_not_end_it(notes, watched):
+    notes.put({os.fsdecode(b"caf\xe9.md"): "Latin-1."})
+    (notes.folder / "loop").symlink_to(notes.folder / "loop")
+    eventually(lambda: watched[-1].problems, 10)
+    notes.put({"a.md": "later"})
+    eventually(lambda: notes.graph.get_note("a").text == "later", 10)
+
+
+def test_polling_sees_a_second_save_within_a_second(notes, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    notes.index({"a.md": "000"})
+    with watching(notes):
+        for text, nanoseconds in (("one", 100), ("two", 200)):
+            notes.put({"a.md": text})
+            os.utime(notes.folder / "a.md", ns=(0, 1_700_000_000 * 10**9 + nanoseconds))
+            eventually(lambda text=text: notes.graph.get_note("a").text == text, 10)
+
+
+def test_in_a_subfolder_it_waits_for_git(fresh, tmp_path):
+    repository = Notes(tmp_path / "repository")
+    repository.commit({"docs/a.md": "one"})
+    notes = fresh(folder=repository.folder / "docs")
+    with watching(notes) as runs:
+        repository.put({".git/index.lock": "", "docs/a.md": "checked out"})
+        time.sleep(0.7)
+        assert len(runs) == 1
+        repository.put({".git/index.lock": None})
+        eventually(lambda: len(runs) == 2, 5)

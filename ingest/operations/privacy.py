@@ -1,0 +1,43 @@
+"""Keeping out the notes that git ignores."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from ...graph.domain.errors import RefusedError
+from ...graph.domain.messages import some
+from ..log.records import Entry, last_changes
+from ..settings import SETTINGS_FILE, Settings
+from ..sources.git.checkout import Checkout, read_checkout
+from ..sources.git.worktree import ignored
+from ..sources.selection import Selection
+
+
+def private_paths(
+    root: Path, checkout: Checkout | None, settings: Settings, paths: Collection[str], inner: Iterable[str] = ()
+) -> set[str]:
+    """Those of some paths that git ignores, and that neither `ignore` nor `include` names.
+
+    `inner` are subfolders that are repositories, with rules of their own.
+    """
+    found = ignored(root, paths) if checkout and paths else set()
+    for folder in inner:
+        if (inside := [path.removeprefix(folder) for path in paths if path.startswith(folder)]) and read_checkout(
+            root / folder
+        ):
+            found |= {folder + path for path in ignored(root / folder, inside)}
+    selection = Selection(settings)
+    return {path for path in found if not (selection.ignores(path) or selection.includes(path))}
+
+
+def require_shareable(root: Path, checkout: Checkout | None, settings: Settings, log: Iterable[Entry]) -> None:
+    """Refuse to send a log with git-ignored notes to an outside server."""
+    if checkout:
+        refuse_private(private_paths(root, checkout, settings, [path for path, _ in last_changes(log).values()]))
+
+
+def refuse_private(paths: Collection[str]) -> None:
+    if paths:
+        raise RefusedError(
+            f"Git ignores {some(paths)}, which an outside server would get; name each under `ignore` in "
+            f"{SETTINGS_FILE} to keep it out, or under `include` to share it."
+        )

@@ -1,0 +1,133 @@
+"""Outages, certificates and threads."""
+
+import json
+import random
+import shutil
+import socket
+import ssl
+import subprocess
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+from msgspec.structs import replace
+from support import note, paths
+
+from backstory import BackstoryError
+from backstory.graph.db.connection import Connection
+from backstory.graph.server import LocalServer, configure
+
+
+def serve(listener, handle):
+    def accept():
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=handle, args=[listener.accept()[0]], daemon=True).start()
+
+    threading.Thread(target=accept, daemon=True).start()
+
+
+def test_first_contact_waits_out_a_short_outage(shared_server):
+    address, up_at = shared_server.start(), time.monotonic() + 0.7
+
+    def pipe(source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+
+    def relay(client):
+        with client, socket.create_connection(("127.0.0.1", int(address.uri.rpartition(":")[2]))) as server:
+            if time.monotonic() > up_at:
+                threading.Thread(target=pipe, args=[server, client], daemon=True).start()
+                pipe(client, server)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        serve(listener, relay)
+        with closing(Connection(replace(address, uri=f"bolt://127.0.0.1:{listener.getsockname()[1]}"))) as connection:
+            connection.execute("RETURN 1")
+    assert time.monotonic() > up_at
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+@pytest.mark.parametrize("scheme", ["bolt+s", "neo4j+s"])
+def test_an_untrusted_certificate_is_named_and_the_error_is_all_of_stderr(cli, tmp_path, scheme):
+    pem = tmp_path / "both.pem"
+    make = [
+        "openssl",
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-subj",
+        "/CN=localhost",
+        "-keyout",
+        pem,
+        "-out",
+        pem,
+    ]
+    subprocess.run(make, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(pem)
+
+    def handshake(client):
+        with suppress(OSError):
+            context.wrap_socket(client, server_side=True).close()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        serve(listener, handshake)
+        ran = cli(
+            "list-notes", "--json", env={"BACKSTORY_NEO4J_URI": f"{scheme}://127.0.0.1:{listener.getsockname()[1]}"}
+        )
+    assert "self-signed certificate" in json.loads(ran.err)["error"]
+
+
+@pytest.mark.slow
+def test_twenty_threads_share_a_graph_and_a_vault_through_restarts(local):
+    local.index({"a.md": "Premise.", "b.md": note(follows="a")})
+    done = threading.Event()
+
+    def work(number):
+        right = 0
+        while not done.is_set():
+            try:
+                if number % 5:
+                    assert paths(local.graph.why("b").notes) == ["a.md"]
+                else:
+                    local.vault.write(f"n{number}.md", f"Turn {right}.")
+                    assert local.graph.get_note(f"n{number}").body == f"Turn {right}.\n"
+                right += 1
+            except BackstoryError as error:
+                assert "run the command again" in str(error)
+        return right
+
+    server = LocalServer(local.graph.home.server.folder)
+    with ThreadPoolExecutor(20) as pool:
+        workers = [pool.submit(work, number) for number in range(20)]
+        for end in (server.stop, lambda: psutil.Process(server.running().pid).kill(), local.graph.server_stop):
+            time.sleep(3)
+            end()
+            server.start()
+        time.sleep(3)
+        done.set()
+    assert all(worker.result() > 0 for worker in workers)
+    assert local.index().notes == 6
+
+
+@pytest.mark.slow
+def test_the_largest_note_is_stored_by_a_server_with_small_transactions(local, tmp_path, monkeypatch):
+    (tmp_path / "conf").write_text(configure.SETTINGS.read_text() + "db.memory.transaction.max=250m\n")
+    monkeypatch.setattr(configure, "SETTINGS", tmp_path / "conf")
+    pick = random.Random(0)
+    for rebuild in (False, True):
+        text = "".join(f"{pick.randbytes(4).hex()}{pick.choice(' ' * 30 + chr(10))}" for _ in range(1_055_000))
+        local.index({"big.md": text, "a.md": "Small."}, rebuild=rebuild)
+        assert local.graph.get_note("big").text == text
+        assert (
+            text[-200:-100].split()[1]
+            in local.graph.search(text[-200:-100].split()[1], mode="keyword").results[0].snippet
+        )
+    assert local.index({"big.md": None}).deleted == 1
