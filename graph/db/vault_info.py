@@ -49,6 +49,8 @@ class VaultInfo(Struct, kw_only=True):
     """The indexes that this derivation made, for the next to drop."""
     midway: bool = False
     """Whether a moment after `moment` is partly stored."""
+    torn: bool = False
+    """Whether a batch that takes several transactions is partly stored."""
     journal: str = ""
     """The journal that feeds this graph; `frame` and `skip` are how far into it the graph has come."""
     frame: int = 0
@@ -78,7 +80,7 @@ class VaultInfo(Struct, kw_only=True):
 def is_whole(connection: Connection, info: VaultInfo) -> bool:
     """Whether the graph has as many nodes and edges as its writer left."""
     [counted] = connection.read("vault/census", types=stored_types(), edges=info.census[1])
-    return (counted["nodes"], counted["edges"]) == info.census
+    return not info.torn and (counted["nodes"], counted["edges"]) == info.census
 
 
 def read_info(connection: Connection) -> VaultInfo | None:

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from ...graph.db.connection import Row
 from ...graph.domain.times import FOREVER
+from ..notes.chunks import SHORTEST
 from .ledger import EdgeKey
 
 K = TypeVar("K", bound=Hashable)
@@ -70,6 +71,16 @@ class Batch:
     text_size: int = 0
 
     @property
+    def oversized(self) -> bool:
+        """Whether one very large note makes it too much for a transaction."""
+        return self._weight > 2 * MAX_TEXT
+
+    @property
     def full(self) -> bool:
         rows = len(self.layers) + len(self.chunks) + len(self.edges) + len(self.commits)
-        return self.text_size > MAX_TEXT or rows > MAX_ROWS
+        return self._weight > MAX_TEXT or rows > MAX_ROWS
+
+    @property
+    def _weight(self) -> int:
+        """The text to be written. To end a chunk, Neo4j reads and writes its text too."""
+        return self.text_size + len(self.chunks.ended) * SHORTEST

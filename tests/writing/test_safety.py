@@ -45,8 +45,9 @@ def test_a_line_that_goes_to_the_replaced_file_is_put_back(tmp_path):
     assert file.read_text() == "new\nlate\n"
 
 
-@pytest.mark.parametrize("seconds", [pytest.param(int(os.environ.get("SOAK_SECONDS", 20)), marks=pytest.mark.slow)])
-def test_a_hand_beside_two_writers_and_watch_loses_no_line(notes, cli, seconds):
+@pytest.mark.slow
+def test_a_hand_beside_two_writers_and_watch_loses_no_line(notes, cli):
+    seconds = int(os.environ.get("SOAK_SECONDS", 20))
     notes.index({"log.md": note("start", n=0)})
     file, done = notes.folder / "log.md", threading.Event()
 
