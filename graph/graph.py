@@ -293,9 +293,9 @@ class GraphReader:
 
     # Health
 
-    def check(self) -> Check:
-        """What is wrong in the notes as last indexed."""
-        return self.answer(lambda view: health.check(view))
+    def check(self, *, unwritten: bool = False) -> Check:
+        """What is wrong in the notes as last indexed. With `unwritten`, it lists every link to a page not written."""
+        return self.answer(lambda view: health.check(view, unwritten=unwritten))
 
     def eval(
         self,

@@ -118,6 +118,8 @@ class Layer(Described, _edges_from("Layer")):  # type: ignore[misc]
     tags = ArrayProperty(StringProperty(), help_text="slugs")
     episodes = ArrayProperty(StringProperty(), help_text="slugs")
     aliases = ArrayProperty(StringProperty())
+    other_names = ArrayProperty(StringProperty(), help_text="internal: its own URLs, and the ids of its blocks")
+    series = ArrayProperty(StringProperty(), help_text="internal: the series that its number is in, such as rfc")
     is_summary = BooleanProperty(help_text="it has `summarizes` or `summarizes_range`")
     stands_in = BooleanProperty(index=True, help_text="internal: true on snapshots and summaries, else absent")
     frontmatter = JSONProperty(help_text="the header, with its keys as written")
@@ -138,11 +140,12 @@ class Chunk(StructuredNode):
 
     note_id = StringProperty()
     title = StringProperty()
-    heading = StringProperty()
+    heading = StringProperty(help_text="the one in force where it starts")
     text = StringProperty()
     embedding = ArrayProperty(FloatProperty(), help_text="absent while the chunk has the label `Unembedded`")
     valid_from = Instant()
     valid_to = Instant()
+    sections = JSONProperty(help_text="internal: the headings inside it, with their offsets")
     key = StringProperty(help_text="internal: tells a note's chunks apart")
     words = StringProperty(help_text="internal: what the keyword index reads")
 

@@ -5,6 +5,14 @@ from msgspec import field
 from ..graph.results import Answer, Problem, Ref, Result
 
 
+class Understood(Result, frozen=True, kw_only=True):
+    """How many notes have a date of their own, a link to or from another note, and a cause."""
+
+    dated: int
+    linked: int
+    with_causes: int
+
+
 class Indexed(Answer, frozen=True, kw_only=True):
     """`notes` and `pending` are totals; the other counts are this run's. Only `watch` gives a `failed` run."""
 
@@ -17,6 +25,8 @@ class Indexed(Answer, frozen=True, kw_only=True):
     embedded: int = 0
     pending: int
     failed: bool = False
+    understood: Understood | None = None
+    """Only a first run, or one with new settings, gives this."""
     problems: list[Problem] = field(default_factory=list)
 
 

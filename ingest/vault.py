@@ -71,7 +71,7 @@ class Vault:
         """Record what changed: unseen commits, then the folder as it is. Then embed what is new."""
         index.require_folder(self._named)
         self._refuse_lookalike()
-        changes, notices = index.record(
+        recorded = index.record(
             self._store,
             reason=reason,
             at=at,
@@ -83,9 +83,9 @@ class Vault:
             join=join,
         )
         if self._named != self.folder:
-            notices.insert(0, f"{self._named} is inside the vault {self.folder}, so all of that was indexed.")
+            recorded.notices.insert(0, f"{self._named} is inside the vault {self.folder}, so all of that was indexed.")
         embedded = self._store.embedder.fill(self._store.info) if embed else 0
-        return index.report(self._store, changes, embedded, self.graph.check().problems, notices)
+        return index.report(self._store, recorded, embedded, self.graph.check().problems)
 
     def watch(self, stop: threading.Event | None = None, *, embed: bool = True) -> Iterator[Indexed]:
         """Catch up, then index as files change, until `stop` is set. Yields the first run and each that did something.

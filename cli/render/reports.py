@@ -21,6 +21,9 @@ def _indexed(run: Indexed) -> Iterator[str]:
     )
     said += f"; {count(run.embedded, 'passage')} embedded" if run.embedded else ""
     yield said + (f"; {count(run.pending, 'passage')} not yet embedded." if run.pending else ".")
+    if run.understood and run.notes:
+        dated, linked, caused = run.understood.dated, run.understood.linked, run.understood.with_causes
+        yield f"Of the notes, {dated:,} have a date, {linked:,} are linked with others, and {caused:,} have a cause."
     errors = [problem for problem in run.problems if problem.severity == "error"][:3]
     yield from (f"{path(_place(problem))} {clean(problem.message)}" for problem in errors)
     if len(run.problems) > len(errors):

@@ -100,8 +100,9 @@ def marks(ref: "Ref") -> str:
 
 
 def cite(ref: "Ref") -> list[str]:
-    """A note on a line of its own."""
-    return [bold(clean(ref.title)), path(ref.path), day(ref) if ref.date else "", marks(ref)]
+    """A note on a line of its own. A title that is only the file's name is not said twice."""
+    is_name = ref.path.rpartition("/")[2].rpartition(".")[0] == ref.title
+    return ["" if is_name else bold(clean(ref.title)), path(ref.path), day(ref) if ref.date else "", marks(ref)]
 
 
 def listing(refs: Sequence["Ref"], indent: str = "") -> Iterator[str]:

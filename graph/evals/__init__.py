@@ -1,7 +1,5 @@
 """Scores the graph's answers against a set of questions whose right answers are known."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Mapping
 from statistics import fmean
 from typing import Any
@@ -16,6 +14,7 @@ from ..questions.context import context
 from ..questions.state import state
 from ..results import Answer, Ref, Result
 from ..search import search
+from ..text.names import plain
 from ..text.slugs import slug
 from ..view.criteria import vault_path
 from ..view.view import View
@@ -148,8 +147,7 @@ def _score(
 
 def _key(view: View, path: str) -> str:
     """Equal for the ways that people write one path."""
-    path = unicodedata.normalize("NFC", vault_path(path.strip(), view.vault.source)).casefold()
-    return re.sub(r"\.(md|markdown)$", "", path)
+    return plain(vault_path(path.strip(), view.vault.source))
 
 
 def _in_chain(view: View, ref: Ref, chain: str) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..results import Ref, Role
+from ..text.markdown import Span
+from ..text.outline import Outline
 
 TokenCounter = Callable[[str], int]
 
@@ -22,16 +24,28 @@ class Entry:
 
     ref: Ref
     role: Role
-    body: str
+    outline: Outline
     facts: str
-    passages: list[str] = field(default_factory=list)
+    passages: list[Span] = field(default_factory=list)
     weight: int = 1
     """Its share of a budget that is short."""
     covers: list[str] = field(default_factory=list)
-    text: str = ""
 
     def __post_init__(self) -> None:
-        self.text = self.body
+        self.text = self.body = self.excerpt([(0, len(self.outline.text))])
+
+    def excerpt(self, spans: list[Span]) -> str:
+        """Parts of the note in its own order, each under its own heading, and all headings below the briefing's."""
+        outline, parts, heading = self.outline, [], self.outline.sections[0]
+        for start, end in sorted(spans):
+            pieces = []
+            for section in outline.sections_in(start, end):
+                if section != heading and section.title and (section.level > 1 or section.title != self.ref.title):
+                    pieces.append(f"{'#' * max(section.level, 3)} {section.title}")
+                pieces.append(outline.text[max(start, section.body) : min(end, outline.end_of(section))].strip("\n "))
+                heading = section
+            parts.append("\n\n".join(filter(None, pieces)))
+        return GAP.join(filter(None, parts))
 
     @property
     def cut(self) -> bool:
@@ -84,25 +98,22 @@ def shrink(entries: list[Entry], budget: int, count: TokenCounter) -> list[Entry
 
 
 def _excerpt(entry: Entry, allowance: int, count: TokenCounter) -> str:
-    """The best passages that fit, and as much of the next as does, in the note's own order."""
+    """The best passages that fit, and as much of the next as does."""
 
-    def joined(parts: list[str]) -> str:
-        return GAP.join(sorted(parts, key=entry.body.find)) + " […]"
+    def size(spans: list[Span]) -> int:
+        return count(entry.render(f"{entry.excerpt(spans)} […]"))
 
-    def size(parts: list[str]) -> int:
-        return count(entry.render(joined(parts)))
-
-    passages = [passage for passage in entry.passages if passage in entry.body] or [entry.body]
-    chosen: list[str] = []
-    for passage in passages:
-        if size([*chosen, passage]) <= allowance:
-            chosen.append(passage)
+    text = entry.outline.text
+    chosen: list[Span] = []
+    for start, end in entry.passages or [(0, len(text))]:
+        if size([*chosen, (start, end)]) <= allowance:
+            chosen.append((start, end))
             continue
-        length = bisect_right(range(len(passage)), allowance, key=lambda end: size([*chosen, passage[: end + 1]]))
-        if not chosen or count(passage[:length]) > LEAST // 2:
-            chosen.append(_to_a_stop(passage[:length]))
+        length = bisect_right(range(start, end), allowance, key=lambda last: size([*chosen, (start, last + 1)]))
+        if not chosen or count(text[start : start + length]) > LEAST // 2:
+            chosen.append((start, start + len(_to_a_stop(text[start : start + length]))))
         break
-    return joined(chosen)
+    return f"{entry.excerpt(chosen)} […]"
 
 
 def _to_a_stop(text: str) -> str:

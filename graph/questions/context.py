@@ -1,7 +1,5 @@
 """`context`: a cited briefing that never exceeds its budget."""
 
-import re
-
 from msgspec.structs import asdict
 
 from ..db.values import fields_of
@@ -10,6 +8,7 @@ from ..domain.errors import UsageError
 from ..domain.messages import Option
 from ..results import Cited, Context, Ref, Role
 from ..search import best_passages
+from ..text.outline import Outline
 from ..view.view import View
 from .briefing import Entry, TokenCounter, compose, four_bytes, in_time_order, shrink
 from .state import coverage, state
@@ -82,22 +81,15 @@ def _entries(view: View, roles: dict[str, Role], passages: dict[str, list[str]])
         facts = "; ".join(
             f"{key}: {str(fields[key])[:200]}" for key in ("status", "confidence", "description") if fields.get(key)
         )
-        body = _as_section(texts[ref.layer_id].body, ref.title)
+        outline = Outline(texts[ref.layer_id].body)
         role = roles.get(ref.id) or roles[ref.layer_id]
-        parts = [part for passage in passages.get(ref.id, []) if (part := _as_section(passage, ref.title))]
+        spans = [(at, at + len(part)) for part in passages.get(ref.id, []) if (at := outline.text.find(part)) >= 0]
         best = ref.id == next(iter(passages), None)
-        if best and parts:  # the opening of the best note usually says what the whole topic is
-            first = min(parts, key=body.find)
-            opening = body[: min(OPENING, max(body.find(first), 0))].rpartition("\n\n")[0] or first
-            parts = list(dict.fromkeys([parts[0], opening, *parts]))
-        entries.append(Entry(ref, role, body, facts, parts, BEST_WEIGHT if best else WEIGHTS.get(role, 1)))
+        if best and spans:  # the opening of the best note usually says what the whole topic is
+            opening = outline.text.rfind("\n\n", 0, min(OPENING, min(spans)[0]))
+            spans = list(dict.fromkeys([spans[0], (0, opening) if opening > 0 else min(spans), *spans]))
+        entries.append(Entry(ref, role, outline, facts, spans, BEST_WEIGHT if best else WEIGHTS.get(role, 1)))
     return entries
-
-
-def _as_section(text: str, title: str) -> str:
-    """Without a heading that repeats the title, and with its other headings below the briefing's own."""
-    text = text.strip().removeprefix(f"# {title}\n").strip()
-    return re.sub(r"^## ", "### ", text, flags=re.M)
 
 
 def _summarized(view: View, entries: list[Entry], budget: int, count: TokenCounter) -> list[Entry]:

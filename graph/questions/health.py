@@ -1,5 +1,6 @@
 """`check` and `status`: what is wrong in the notes, and how the graph is doing."""
 
+from collections import Counter
 from contextlib import suppress
 
 import msgspec
@@ -14,12 +15,22 @@ from ..view.readiness import empty_graph
 from ..view.view import View
 from .ordering import cycles
 
+FEW_UNWRITTEN = 5
 
-def check(view: View) -> Check:
+
+def check(view: View, *, unwritten: bool) -> Check:
     """Errors first, then by kind, so that a list of them reads in groups."""
     problems = view.vault.unreadable_files
     [row] = view.ask("read/problems")
     problems += [Problem(path=path, **flaw) for path, flaws in row["problems"] for flaw in json.decode(flaws)]
+    wanted = Counter(
+        problem.message.partition("called ")[2] for problem in problems if problem.code == "unwritten_page"
+    )
+    if wanted.total() > FEW_UNWRITTEN and not unwritten:  # in a wiki, that is a habit and no fault
+        problems = [problem for problem in problems if problem.code != "unwritten_page"]
+        names = ", ".join(name for name, _ in wanted.most_common(3))
+        said = f"{wanted.total():,} wikilinks name {len(wanted):,} pages not written yet, most often {names}; "
+        view.notice(said, Command("check", unwritten=True), " lists them.")
     for first, *rest in cycles(map(tuple, row["follows"])):
         message = f"it is in a cycle of causes with {some(rest, 5)}" if rest else "it follows itself"
         problems.append(Problem(path=first, line=None, severity="warning", code="cycle", message=message))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec import structs
+
 from ..domain.errors import UsageError
 from ..domain.messages import Command, Message, Option
 from ..embedding import NO_MODEL, load_model
@@ -71,6 +73,8 @@ def _prepare(view: View, text: str, mode: Mode, all_time: bool, vector: Sequence
         view.notice(f"Only the first {MAX_LENGTH:,} characters of the query were used.")
     query = parse(text[:MAX_LENGTH].encode(errors="replace").decode())
     scope = Scope.of(view, query, all_time)
+    if not scope.has_phrases:
+        query = structs.replace(query, phrases=[])
     if mode == "keyword" or scope.empty:
         return Ranker(scope, query, None, words=True), 0
 

@@ -5,14 +5,18 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import TypeVar
 
+from msgspec import json
 from msgspec.structs import asdict
 
+from ..db.texts import Text
 from ..domain.ids import note_of
 from ..domain.messages import Option
 from ..results import GroupHit, Hit, Ref
+from ..text.markup import without_encoded
+from ..text.outline import Outline
 from ..view.view import View
 from .ranking import Candidate, Passage, Ranker
-from .snippets import snippet
+from .snippets import headed_snippet
 
 T = TypeVar("T")
 
@@ -107,8 +111,9 @@ def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None 
     }
     if unread:
         asked = [[id, note_of(passage.source)] for id, passage in unread.items()]
-        for id, *properties in ranker.scope.view.ask("search/passages", chunks=asked)[0]["chunks"]:
+        for id, *properties, sections in ranker.scope.view.ask("search/passages", chunks=asked)[0]["chunks"]:
             unread[id].title, unread[id].heading, unread[id].text = properties
+            unread[id].sections = json.decode(sections) if sections else ()
     if query.phrases:
         for candidate in candidates:
             candidate.passages.sort(key=lambda passage: -query.quoted_in(passage.text or ""))
@@ -159,12 +164,17 @@ def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -
     hits = []
     for candidate, passage, score in rows:
         if ref := refs.get(passage.source if passage else candidate.source):
-            text = (passage.text or "") if passage else texts[candidate.source].whole
-            heading = passage.heading if passage else None
-            hits.append(
-                Hit(**asdict(ref), score=round(score, DIGITS), snippet=snippet(text, ranker.query), heading=heading)
-            )
+            shown = passage or _whole(texts[candidate.source])
+            snippet, heading = headed_snippet(shown.text or "", shown.heading, shown.sections, ranker.query)
+            hits.append(Hit(**asdict(ref), score=round(score, DIGITS), snippet=snippet, heading=heading))
     return hits
+
+
+def _whole(text: Text) -> Passage:
+    """A note as one passage, for a match that is in none of its chunks."""
+    outline, header = Outline(text.body), without_encoded(text.header)
+    sections = [(len(header) + it.start, len(header) + it.body, it.title) for it in outline.sections[1:]]
+    return Passage("", "", text=header + outline.text, sections=sections)
 
 
 def _refs(view: View, sources: Iterable[str]) -> dict[str, Ref]:

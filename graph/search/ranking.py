@@ -9,6 +9,7 @@ from ..view.lookup import note_identified
 from .dates import named_dates
 from .query import Query
 from .scope import Match, Matches, Scope
+from .snippets import Sections
 
 DEPTH = 100
 MEANING_WEIGHT = 2.5
@@ -28,6 +29,7 @@ class Passage(Struct, gc=False):
     title: str = ""
     heading: str | None = None
     text: str | None = None
+    sections: Sections = ()
 
     @property
     def score(self) -> float:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from ...cypher import load
 from ..db.connection import Row
@@ -52,10 +52,11 @@ class Scope(Struct, frozen=True):
     notes: list[str] | None = None
     layers: list[str] | None = None
     broad: bool = False
+    has_phrases: bool = False
 
     @classmethod
     def of(cls, view: View, query: Query, all_time: bool) -> "Scope":
-        """What passes the filters and holds the query's quoted phrases."""
+        """What passes the filters and holds the query's quoted phrases, if any note does."""
         scope = cls(view, all_time)
         if view.filtered:
             count, layers = view.select(all_time=all_time, stop_at=BROAD_SCOPE)
@@ -63,9 +64,11 @@ class Scope(Struct, frozen=True):
         if query.phrases and not scope.empty:
             needles = [f" {phrase} " for phrase in query.phrases]
             holding = scope._containing(needles, len(needles), "words", query.lucene_for_phrases())
-            scope = scope.narrowed(match.id for match in holding)
-            if scope.empty:
-                view.notice("No note has the quoted words in that order; try without the quotes.")
+            if holding or query.only_phrases:
+                scope = structs.replace(scope.narrowed(match.id for match in holding), has_phrases=True)
+            if not holding:
+                cure = "try without the quotes" if query.only_phrases else "these are the best matches without them"
+                view.notice(f"No note has the quoted words in that order; {cure}.")
         return scope
 
     @property

@@ -9,13 +9,13 @@ from ..db.values import native
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.ids import layer_id
 from ..domain.messages import Command, Option
-from ..text.names import RECORD_PREFIX, Names, file_name, is_note, name_keys, plain, wanted_keys
+from ..text.names import Names, Naming, file_name, is_note, name_keys, plain, wanted_keys
+from ..text.references import SERIES, USUAL_SERIES, numbered, url_of
 from .criteria import vault_path
 from .view import View
 
 MAX_NAME = 4096
-_RECORD = re.compile(rf"{RECORD_PREFIX}(\d+)")
-_IDENTIFIER = re.compile(rf"{RECORD_PREFIX}\d+|[^\s\d]*\d\S*")
+_IDENTIFIER = re.compile(rf"{SERIES}[-_ #]*\d+|[^\s\d]*\d\S*")
 _TENSES = ("then", "today", "gone")
 
 
@@ -36,7 +36,7 @@ class Found(Struct, frozen=True):
 class _Candidate(Struct):
     id: str
     path: str
-    aliases: tuple[str, ...]
+    naming: Naming
     former_paths: tuple[str, ...]
     names: tuple[str, ...]
 
@@ -66,12 +66,14 @@ def note_identified(view: View, text: str) -> str | None:
 def _id_of(
     view: View, name: str, *, deleted: bool = False, exactly: bool = False, tenses: Sequence[str] = _TENSES
 ) -> str | None:
+    if url_of(name):
+        return _by_name(view, name, deleted, exactly, tenses)
     path = vault_path(name.removeprefix("[[").removesuffix("]]"), view.vault.source)
     if rows := view.ask("read/at_path", path=path):
         return str(rows[0]["id"])
     found = _by_name(view, path, deleted, exactly, tenses)
-    if not found and not exactly and (record := _RECORD.fullmatch(path)):
-        found = _by_name(view, record[1], deleted, exactly, tenses)
+    if not found and not exactly and (cited := numbered(path)) and cited.series in USUAL_SERIES:
+        found = _by_name(view, str(cited.number), deleted, exactly, tenses)
     return found
 
 
@@ -102,11 +104,7 @@ def _looks_like_name(text: str) -> bool:
     return (
         is_note(text)
         or text.isdecimal()
-        or bool(
-            re.fullmatch(
-                rf"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]|\w+(?:[-_]\w+)+|{RECORD_PREFIX}\d+|[A-Z]{{2,5}}[ #]*\d+", text.strip()
-            )
-        )
+        or bool(re.fullmatch(rf"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]|\w+(?:[-_]\w+)+|{SERIES}[-_ #]*\d+", text.strip()))
     )
 
 
@@ -118,12 +116,7 @@ def _by_name(view: View, name: str, deleted: bool, exactly: bool, tenses: Sequen
             if row["gone"] and plain(row["gone"][0]) == plain(name):
                 return str(row["id"])
     for when in tenses:
-        candidates = (
-            _Candidate(row["id"], path, tuple(aliases or ()), tuple(former), name_keys(path, aliases or (), former))
-            for row in rows
-            if row[when]
-            for path, aliases, former in [row[when]]
-        )
+        candidates = (_candidate(row["id"], *row[when]) for row in rows if row[when])
         if found := Names(candidates).resolve(name):
             if others := sorted({note.path for note in found} - {found[0].path})[:3]:
                 if exactly:
@@ -132,6 +125,11 @@ def _by_name(view: View, name: str, deleted: bool, exactly: bool, tenses: Sequen
                     view.notice(f"Took {name} to be {found[0].path}; it could also be {', '.join(others)}.")
             return found[0].id
     return None
+
+
+def _candidate(id: str, path: str, title: str, names: list[list[str] | None], former: list[str]) -> _Candidate:
+    naming = Naming(title, *(tuple(some or ()) for some in names))
+    return _Candidate(id, path, naming, tuple(former), name_keys(path, naming, former))
 
 
 def _unknown(view: View, name: str) -> NotFoundError:

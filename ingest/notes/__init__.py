@@ -5,7 +5,7 @@ from .header import body_of
 from .limits import MAX_NOTE_BYTES, Unreadable
 from .note import Flaw, Link, Membership, ParsedNote, When
 from .reader import decode, identity, parse
-from .suggest import suggest_fields
+from .suggest import Sample, suggest_settings
 
 __all__ = [
     "MAX_NOTE_BYTES",
@@ -13,6 +13,7 @@ __all__ = [
     "Link",
     "Membership",
     "ParsedNote",
+    "Sample",
     "Unreadable",
     "When",
     "body_of",
@@ -21,5 +22,5 @@ __all__ = [
     "identity",
     "parse",
     "read_value",
-    "suggest_fields",
+    "suggest_settings",
 ]

@@ -1,17 +1,17 @@
 """Cuts a note's body into the pieces that are searched, and gives the plain text that stands for each."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
 
 from msgspec import Struct
+
+from ...graph.text.outline import Outline
 
 LONGEST = 1000
 SHORTEST = 400
 # Where to cut when no heading is in reach, best first.
 BREAKS = (("\n\n",), ("\n",), (". ", "? ", "! ", "。"), (" ",))
-LONGEST_HEADING = 200
-
-_HEADING_OR_FENCE = re.compile(r"\n {0,3}(?:#{1,6}[ \t]([^\n]*)|(`{3,}|~{3,})([^\n]*))")
 
 
 class Piece(Struct, frozen=True):
@@ -19,51 +19,31 @@ class Piece(Struct, frozen=True):
 
     heading: str | None
     text: str
+    sections: tuple[tuple[int, int, str | None], ...] = ()
+    """The headings inside it: where each starts, where its section's text starts, and its title."""
 
 
-def split(body: str) -> list[Piece]:
+def split(outline: Outline) -> list[Piece]:
     """Cut a body into at least one piece, losing only the white space between pieces.
 
     Cuts fall on headings where they can, so after an edit they soon fall where they did before.
     """
-    body = body.rstrip()
-    offsets, headings = _outline(body)
+    body, sections = outline.text.rstrip(), outline.sections
+    offsets = [0]
+    for before, section in pairwise(sections):  # a heading with nothing under it stays with the one that follows
+        offsets.append(section.start if not before.level or body[before.body : section.start].strip() else offsets[-1])
+    starts = [section.start for section in sections]
     pieces = []
     start = 0
     while start < len(body):
         end = _cut(body, start, offsets)
         if text := body[start:end].lstrip():
-            heading = headings[bisect_right(offsets, end - len(text)) - 1]
-            pieces.append(Piece(heading, text.rstrip()))
+            first = end - len(text)
+            inside = sections[max(bisect_left(starts, start), 1) : bisect_left(starts, end)]
+            marks = tuple((max(section.start - first, 0), section.body - first, section.title) for section in inside)
+            pieces.append(Piece(sections[bisect_right(offsets, first) - 1].title, text.rstrip(), marks))
         start = end
     return pieces or [Piece(None, "")]
-
-
-def _outline(body: str) -> tuple[list[int], list[str | None]]:
-    """Where each section starts, and its heading. A `#` line in a code fence is no heading."""
-    offsets: list[int] = [0]
-    headings: list[str | None] = [None]
-    fence, heading_end = None, None
-    for match in _HEADING_OR_FENCE.finditer("\n" + body):
-        heading, marks, rest = match.groups()
-        if fence:
-            if marks and marks.startswith(fence) and not rest.strip():
-                fence = None
-        elif not marks:
-            # A heading with nothing under it stays with the one that follows.
-            bare = heading_end is not None and not body[heading_end : match.start()].strip()
-            offsets.append(offsets[-1] if bare else match.start())
-            headings.append(_title(heading))
-            heading_end = match.end() - 1
-        elif "`" not in rest:
-            fence = marks
-    return offsets, headings
-
-
-def _title(heading: str) -> str | None:
-    """A heading without its closing marks. The `#` of `C#` is not one."""
-    words, _, last = heading.strip().rpartition(" ")
-    return (heading if last.strip("#") else words).strip()[:LONGEST_HEADING] or None
 
 
 def _cut(body: str, start: int, sections: list[int]) -> int:

@@ -24,6 +24,10 @@ _IN_FILE_NAME = re.compile(
     )(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_IN_FOLDERS = re.compile(
+    r"(?:^|/)((?:19|20)\d\d)[-/](\d\d?)(?:[- ][^\W\d]+)?/(\d\d?)(?:[- ][^\W\d]{3,9})?(?:/[^/]+)?\.\w+$"
+)
+_REMARK = re.compile(r"(?<=^\d{4}-\d\d-\d\d),? +\(?(?![ap]t? )[a-z]{3}.*", re.IGNORECASE)
 _FOUR_DIGITS = re.compile(r"\d\d\d\d")
 _BEFORE_NEXT_DAY = re.compile(r"(?<=\d), ?(?=\d{4}-\d)")
 _IN_BRACKETS = re.compile(r"\[\[\d{4}/\d\d?(?:/\d\d?)?\]\]")
@@ -32,7 +36,8 @@ _THROUGH = re.compile(r"\.\.\.?|--|[/–—,]| - | to | through ", re.IGNORECASE
 
 def read_date(value: Written, settings: Settings) -> When:
     """Raises `ValueError` with the cause and the cure."""
-    return _when(_unlinked(", ".join(texts(value))), settings.zone, settings.date_order)
+    text = _unlinked(", ".join(texts(value)))
+    return _when(text[1:-1] if text[:1] + text[-1:] == "()" else text, settings.zone, settings.date_order)
 
 
 def read_first(value: Written, settings: Settings) -> When:
@@ -46,7 +51,9 @@ def read_last(value: Written, settings: Settings) -> When:
 
 
 def _listed(value: Written, settings: Settings) -> list[When]:
-    return [read_date(item, settings) for text in texts(value) for item in _BEFORE_NEXT_DAY.split(text)]
+    return [
+        read_date(_REMARK.sub("", item), settings) for text in texts(value) for item in _BEFORE_NEXT_DAY.split(text)
+    ]
 
 
 def date_in_name(name: str, settings: Settings) -> When | None:
@@ -55,6 +62,14 @@ def date_in_name(name: str, settings: Settings) -> When | None:
         for found in _IN_FILE_NAME.finditer(name):
             with suppress(ValueError):
                 return read_date(found[0], settings)
+    return None
+
+
+def date_in_folders(path: str, settings: Settings) -> When | None:
+    """The day of `2024/05/12.md`, `2024-05/12.md` or `2024/05/12/post.md`."""
+    with suppress(ValueError):
+        if found := _IN_FOLDERS.search(path):
+            return read_date("-".join(found.groups()), settings)
     return None
 
 

@@ -1,10 +1,8 @@
 """Changing fields in a header while every other line stays as its author left it."""
 
 import json
-import math
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date
 from itertools import islice, pairwise
 from typing import Any
 
@@ -12,22 +10,15 @@ import yaml
 
 from ...graph.domain.errors import RefusedError, UsageError
 from ...graph.text.slugs import field_key
-from .header import Header, find_header, key_of, read_header, toml_entries
-from .limits import Unreadable, check_depth
+from .handlers import JSON, TOML, YAML, Handler
+from .header import Header, find_header, read_header
+from .limits import Unreadable
+from .spelling import Decimal
 from .values import Bare, Field, Written, iso_date, to_json
 from .yaml_reader import YamlReader
 
 _CRLF_FIRST = re.compile(r"[^\r\n]*+\r\n")
-_TOML_KEY = re.compile(r"[A-Za-z0-9_-]+")
-_SAFE_BARE = re.compile(r"[\w./][\w ./+@()'-]*(?<! )")
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _COMMENT = re.compile(r"(?<![ \t])[ \t]++#")
-
-
-class _Decimal(float):
-    """A number that is written back as it was typed: as a name, `1.10` is not `1.1`."""
-
-    text: str
 
 
 def read_value(text: str) -> Any:
@@ -50,7 +41,7 @@ def _typed(value: Written) -> Any:
         return value
     typed = to_json(value)
     if isinstance(typed, float) and repr(typed) != value:
-        typed = _Decimal(typed)
+        typed = Decimal(typed)
         typed.text = str(value)
     return iso_date(value) or (str(value) if typed is None else typed)
 
@@ -69,7 +60,7 @@ def edit_header(text: str, set: Mapping[str, Any], unset: Iterable[str] = ()) ->
     if not touched or not (header or changes):
         return text
     if not header:
-        return edit_header(f"---\n---\n{text}", set)
+        return edit_header(f"{YAML.START_DELIMITER}\n{YAML.END_DELIMITER}\n{text}", set)
     try:
         before = _fields(header)
         source = _edited(header, before, changes, touched)
@@ -77,6 +68,8 @@ def edit_header(text: str, set: Mapping[str, Any], unset: Iterable[str] = ()) ->
         _verify(edited, before, changes, touched)
     except Unreadable as error:
         raise RefusedError(error.message) from None
+    except json.JSONDecodeError as error:
+        raise RefusedError(f"the header is not valid JSON at line {error.lineno}; correct it by hand") from None
     except UnicodeEncodeError:
         raise UsageError("a field holds bytes that are not UTF-8; give it as UTF-8") from None
     return edited
@@ -90,9 +83,13 @@ def _fields(header: Header) -> list[Field]:
 
 
 def _edited(header: Header, fields: list[Field], changes: dict[str, tuple[str, Any]], touched: set[str]) -> str:
-    toml, lines = header.toml, [line + "\n" for line in header.source.split("\n")[:-1]]
+    handler = header.handler
+    if handler is JSON:
+        kept = {key: value for key, value in JSON.load(header.source).items() if field_key(key) not in touched}
+        return JSON.export(kept | dict(changes.values()))
+    toml, lines = handler is TOML, [line + "\n" for line in header.source.split("\n")[:-1]]
     if toml:
-        starts = {index: key_of(entry, toml) for index, entry in toml_entries(header.source)}
+        starts = {index: handler.key_of(entry) for index, entry in handler.entries(header.source)}
     else:
         starts = {field.line - header.line: field.key for field in fields}
     pending = dict(changes)
@@ -107,74 +104,28 @@ def _edited(header: Header, fields: list[Field], changes: dict[str, tuple[str, A
                 end -= 1
             own, entry = lines[start:end], entry[end - start :]
             if not is_table and (change := pending.pop(field_key(key), None)):
-                entry.insert(0, _indent(own) + _line(key, change[1], toml) + _comment(own, toml) + "\n")
+                entry.insert(0, _indent(own) + handler.export({key: change[1]}) + _comment(own, handler) + "\n")
         (tables if is_table else keys).extend(entry)
     indent = _indent(lines[min(starts, default=0) :])
     # In TOML a key below a table would belong to it.
-    return "".join([*keys, *(f"{indent}{_line(key, value, toml)}\n" for key, value in pending.values()), *tables])
+    return "".join([*keys, *(f"{indent}{handler.export({key: value})}\n" for key, value in pending.values()), *tables])
 
 
 def _indent(lines: list[str]) -> str:
     return " " * (len(lines[0]) - len(lines[0].lstrip(" "))) if lines else ""
 
 
-def _comment(lines: list[str], toml: bool) -> str:
+def _comment(lines: list[str], handler: Handler) -> str:
     """The comment that ends an entry's first line: the first ` #` from which the rest can go unmissed."""
 
     def read(first: str) -> object:
-        return read_header(Header("".join([first, *lines[1:]]), toml, 0, 1, 0))
+        return read_header(Header("".join([first, *lines[1:]]), handler, 0, 1, 0))
 
     line = lines[0]
     for mark in islice(_COMMENT.finditer(line), 20):
         if read(line[: mark.start()] + "\n") == read(line):
             return line[mark.start() : -1]
     return ""
-
-
-def _line(key: str, value: Any, toml: bool, depth: int = 1) -> str:
-    if toml:
-        return f"{key if _TOML_KEY.fullmatch(key) else _quoted(key)} = {_written(value, toml, depth)}"
-    bare = _is_safe_bare(key) and key[0].isalnum() and len(key) <= 200
-    return f"{key if bare else _quoted(key)}: {_written(value, toml, depth)}"
-
-
-def _written(value: Any, toml: bool, depth: int) -> str:
-    """A value on one line, in a spelling that other YAML and TOML readers take the same way."""
-    match value:
-        case _ if hasattr(value, "tolist"):  # a NumPy number or array
-            return _written(value.tolist(), toml, depth)
-        case str():
-            return value if not toml and _is_safe_bare(value) else _quoted(value)
-        case int() if -(2**63) <= value < 2**63:
-            return json.dumps(value)
-        case _Decimal():
-            return value.text
-        case float() if math.isfinite(value):
-            value = float(value)
-            return repr(value) if "." in repr(value) else repr(value).replace("e", ".0e")
-        case date():
-            return value.isoformat()
-        case None if not toml:
-            return "null"
-        case list() | tuple():
-            check_depth(depth)
-            items = ", ".join(_written(item, toml, depth + 1) for item in value)
-            return f"[ {items} ]" if items.startswith("[") else f"[{items}]"  # `[[a]]` would be a wikilink
-        case Mapping():
-            check_depth(depth)
-            return "{" + ", ".join(_line(str(key), item, toml, depth + 1) for key, item in value.items()) + "}"
-    raise UsageError(f"a header cannot hold {value!r}; give text, a 64-bit number, a boolean, a date or a list")
-
-
-def _is_safe_bare(text: str) -> bool:
-    """Whether `text` needs no quotes, here or for a YAML 1.1 reader, to which `no` is false and `007` is 7."""
-    if not _SAFE_BARE.fullmatch(text) or to_json(Bare(text)) != text:
-        return False
-    return not any(pattern.match(text) for _, pattern in yaml.SafeLoader.yaml_implicit_resolvers.get(text[0], ()))
-
-
-def _quoted(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
 def _verify(edited: str, before: list[Field], changes: Mapping[str, object], touched: set[str]) -> None:

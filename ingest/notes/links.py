@@ -5,20 +5,12 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
 
-from ...graph.text.names import RECORD_PREFIX
+from ...graph.text.markup import LINK, URL
+from ...graph.text.names import SUFFIXES
+from ...graph.text.references import USUAL_SERIES
 from .values import PLACEHOLDER, Field, texts
 
 Targets = tuple[str, ...]
-
-# Every repeat is possessive and stops at the next opening bracket, which keeps a search linear.
-LINK = re.compile(
-    r"""\[(?<!\\\[)(?:
-        \[(?P<wiki>[^\[\]\n]++)\]\](?!\([^()\s/.\#]*+[/.\#])       # but [[1]](a.md) is the other kind
-      | (?P<label>(?:[^\[\]]++|\[[^\[\]]*+\])*+)\]\((?P<address>(?:[^()\n]++|\([^()\n]*+\))*+)\)
-      | (?<![^\n\ ]\[)[^\[\]\n^]++\]:[ ]*+(?P<definition>[^\s\[]++)(?=[ ]*+(?:["'(\n]|\Z))
-    )""",
-    re.VERBOSE,
-)
 
 _MAX_TARGET = 1000
 _DENDRON = re.compile(r"^dendron://[^/]*/")
@@ -26,7 +18,7 @@ _WEB = re.compile(r"[a-z][a-z0-9+.-]*://|//|www\.|(?:mailto|tel|doi|urn|data):\S
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:\S", re.IGNORECASE)
 _LINK_TITLE = re.compile(r"""\s(?:"[^"]*+"|'[^']*+'|\([^()]*+\))$""")
 _ESCAPE = re.compile(r"\\([()\[\]_* ])")
-_NOTE = re.compile(r"\.(?:md|markdown)$", re.IGNORECASE)
+_NOTE = re.compile("|".join(rf"\{suffix}$" for suffix in SUFFIXES), re.IGNORECASE)
 _OTHER_FILE = re.compile(r"\.(?:[a-z][a-z0-9]{0,9}|[A-Z]{2,4}|7z)$|(?:^|/)[\W_]*+$")
 # A wikilink leaves `.md` out, so `[[Node.js]]` is a note, and only these endings tell of another kind of file.
 _ATTACHMENT = re.compile(
@@ -34,36 +26,40 @@ _ATTACHMENT = re.compile(
     r"|docx?|xlsx?|pptx?|od[tsp]|zip|gz|tar|base|canvas|excalidraw|drawio|csv|tsv|txt|json|html?)$",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(rf"(?:{RECORD_PREFIX}|[A-Z]{{2,5}}[-_ #]+|#)(\d+)")
+_NUMBERED = re.compile(rf"(?:(?i:{'|'.join(USUAL_SERIES)})[-_ #]*|[A-Z]{{2,5}}[-_ #]+|#)(\d+)")
 _NOTHING = frozenset({"-", "–", "—", "none", "n/a", "nothing", "tbd"})
 
 
-def targets_of(link: re.Match[str]) -> Targets:
-    """The readings of one match of `LINK`: none if it is to a web page, another kind of file, or its own note."""
-    kind = link.lastgroup or ""
-    text = link[kind]
-    if len(text) > _MAX_TARGET:
+def targets_of(form: str, address: str) -> Targets:
+    """The readings of a link: none if it is to a web page, another kind of file, or its own note."""
+    if len(address) > _MAX_TARGET or form == "url":
         return ()
-    if kind == "wiki":
-        return _wiki_targets(text)
+    if form == "inline" and address.startswith("[[") and address.endswith("]]"):  # Logseq's `[label]([[page]])`
+        return _wiki_targets(address[2:-2])
+    if form == "wiki":
+        return _wiki_targets(address)
     # An unused `[word]: word` is more often prose than a definition.
-    return _address_targets(text) if kind == "address" or "/" in text or ".md" in text else ()
+    return _address_targets(address) if form != "definition" or "/" in address or ".md" in address else ()
+
+
+def _targets(link: re.Match[str]) -> Targets:
+    return targets_of(link.lastgroup or "", link[link.lastgroup or 0])
 
 
 def links_in(text: str) -> list[Targets]:
     """The wikilinks and Markdown links in a header value."""
-    return [targets for link in LINK.finditer(text) if (targets := targets_of(link))]
+    return [targets for link in LINK.finditer(text) if (targets := _targets(link))]
 
 
 def named_by(field: Field) -> list[Targets]:
     """The notes that a field such as `follows` names, by link or by bare name."""
     found = []
-    for item in items_of(field):
-        found += links_in(item) if LINK.search(item) else [name_targets(item)]
+    for item in items_of(field, amid_prose=field.in_body):
+        found += (links_in(item) if LINK.search(item) else [name_targets(item)]) + [(url,) for url in URL.findall(item)]
     return [targets for targets in found if targets]
 
 
-def items_of(field: Field) -> list[str]:
+def items_of(field: Field, amid_prose: bool = False) -> list[str]:
     """A field's items. Commas part them in a line of text, but not within a link or an item of a list."""
     items = texts(field.value)
     if not isinstance(field.value, str) or not items:
@@ -71,7 +67,7 @@ def items_of(field: Field) -> list[str]:
     links = [link[0] for link in LINK.finditer(items[0])]
     if not links:
         return texts([*items[0].split(",")])
-    if field.in_body:  # what surrounds the links there is prose
+    if amid_prose:
         return links
     return links + texts([part for part in LINK.sub("\0", items[0]).split(",") if "\0" not in part])
 
@@ -90,7 +86,7 @@ def without_links(text: str) -> str:
 
 def _name_of(link: re.Match[str]) -> str:
     if link["wiki"]:
-        targets = targets_of(link) or (link["wiki"],)
+        targets = _targets(link) or (link["wiki"],)
         return _NOTE.sub("", targets[0].rpartition("/")[2])
     return link["label"] or link[0]
 
@@ -106,7 +102,7 @@ def _wiki_targets(text: str) -> Targets:
 
 
 def _readings(name: str) -> Targets:
-    name = _DENDRON.sub("", name)
+    name = _DENDRON.sub("", " ".join(name.split()))
     if numbered := _NUMBERED.fullmatch(name):
         return (numbered[1],) if name[0] == "#" else (name, numbered[1])
     path, mark, anchor = name.partition("#")

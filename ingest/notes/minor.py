@@ -16,7 +16,16 @@ def is_minor(path: str, old: str, new: str, settings: Settings) -> bool:
     def placing(text: str) -> object:
         note = parse(path, text, settings)
         links = {(link.kind, link.targets) for link in note.links}
-        return links, set(note.groups), note.aliases, note.date, note.updated, note.range, note.state_snapshot
+        return (
+            links,
+            set(note.groups),
+            note.naming.aliases,
+            set(note.references),
+            note.date,
+            note.updated,
+            note.range,
+            note.state_snapshot,
+        )
 
     before, after = Counter(old.lower().split()), Counter(new.lower().split())
     lost, gained = list((before - after).elements()), list(after - before)

@@ -1,11 +1,13 @@
 """What reading one Markdown file gives."""
 
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
 from ...graph.domain.ids import GroupKind
+from ...graph.text.names import Naming
+from ...graph.text.outline import Outline
 
 LinkKind = Literal["follows", "supersedes", "superseded_by", "summarizes", "link"]
 DateSource = Literal["date", "filename", "created", "updated", "invalid"]
@@ -18,6 +20,15 @@ class Link(Struct, frozen=True, array_like=True, gc=False):
     kind: LinkKind
     targets: tuple[str, ...]
     line: int
+    wiki: bool = False
+
+
+class Mention(NamedTuple):
+    """A place in a body that may name a note, by a link or by a reference."""
+
+    start: int
+    end: int
+    targets: tuple[str, ...]
 
 
 class Membership(Struct, frozen=True, gc=False):
@@ -64,7 +75,14 @@ class ParsedNote(Struct, frozen=True, kw_only=True):
     range: Days | None
     """The first and last day of `summarizes_range`."""
     state_snapshot: bool
-    aliases: tuple[str, ...]
+    naming: Naming
     groups: tuple[Membership, ...]
     links: tuple[Link, ...]
+    references: tuple[tuple[str, ...], ...]
+    """The targets of what may name a note, and is no fault if it does not: `RFC 12`, or a URL."""
+    mentions: list[Mention]
+    """Where the body makes its links and references, in order."""
+    given: frozenset[str]
+    """The kinds of causal link that it has a field for, even an empty one."""
+    outline: Outline
     flaws: tuple[Flaw, ...]

@@ -5,16 +5,20 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ...graph.domain.ids import GroupKind
+from ...graph.text.names import Naming
+from ...graph.text.outline import Outline
 from ...graph.text.slugs import field_key, slug, tag_slug
 from ..settings import Role, Settings
-from .body import first_heading, links_and_tags
-from .dates import date_in_name, read_date, read_first, read_last, read_range
+from . import conventions
+from .conventions.records import labelled_lines, relations
+from .dates import date_in_folders, date_in_name, read_date, read_first, read_last, read_range
 from .header import Header, check_header, find_header, placeholder, read_header
 from .limits import MAX_NOTE_BYTES, Unreadable
-from .links import items_of, links_in, named_by, without_links
-from .note import DateSource, Flaw, Link, Membership, ParsedNote, When
-from .records import body_fields, relations
+from .links import items_of, links_in, named_by, targets_of, without_links
+from .note import DateSource, Flaw, Link, Membership, Mention, ParsedNote, When
+from .references import own_series, own_urls, references
 from .roles import DATE_ROLES, GROUP_ROLES, LINK_ROLES, NAME_ROLES, roles_for
+from .titles import title_in
 from .values import PLACEHOLDER, Bare, Field, Written, texts, to_attr, to_json
 
 T = TypeVar("T")
@@ -88,10 +92,12 @@ class _Parser:
         self.filling: dict[Role, list[tuple[tuple[int, int], Field]]] = {}
         """The fields that fill each role, with their order of preference."""
         self.links: list[Link] = []
+        self.in_header: list[Field] = []
 
         header = find_header(text)
         end = header.end if header else 0
         self.header, self.body = text[:end], text[end:]
+        self.outline = Outline(self.body)
         self.body_line = self.header.count("\n") + 1
         if header:
             self.add_header(header)
@@ -103,20 +109,31 @@ class _Parser:
         except Unreadable as error:
             self.flaws.append(Flaw(1, "error", error.code, error.message))
             return
+        self.in_header = fields
         has_links, has_placeholders = "[" in header.source, PLACEHOLDER.search(header.source)
         for field in fields:
             if field_key(field.key) in self.fields:
                 self.warn(field, "duplicate_key", f"{field.key!r} is given twice; keep one")
             self.frontmatter[field.key] = self.add(field)
+            for key, value in field.value.items() if isinstance(field.value, dict) else ():
+                if self.roles[dotted := f"{field.key}.{key}"]:
+                    self.add(Field(dotted, value, field.line))
             if has_placeholders and any(PLACEHOLDER.match(text.lstrip("[")) for text in texts(field.value)):
                 self.flaws.append(placeholder(field))
             if has_links and not any(role in LINK_ROLES for role, _ in self.roles[field.key]):
-                self.links += [Link("link", to, field.line) for text in texts(field.value) for to in links_in(text)]
+                self.links += [
+                    Link("link", to, field.line, "[[" in text) for text in texts(field.value) for to in links_in(text)
+                ]
 
     def add_body_fields(self) -> None:
         """Add what the body and the status say of each role that the header leaves open."""
         in_header = set(self.filling)
-        fields = body_fields(self.body, self.body_line, self.roles)
+        found = [field for find in conventions.FIELDS for field in find(self.outline, self.roles)]
+        fields = [
+            Field(key, value, self.line_at(at), in_body=True)
+            for at, key, value in sorted(found, key=lambda field: field[0])
+            if self.outline.is_prose(at)
+        ]
         statuses = [*self.all("status"), *(field for field in fields if field_key(field.key) == "status")]
         for status in statuses:
             stated = (relation for text in texts(status.value) for relation in relations(text))
@@ -171,13 +188,18 @@ class _Parser:
             return None
 
     def note(self) -> ParsedNote:
-        links, tags = links_and_tags(self.body, self.body_line)
+        links, linking, referring = self.body_links()
+        tags = [tag for find in conventions.TAGS for tag in find(self.outline)]
+        for conflict in self.outline.conflicts:
+            message = "a merge conflict is not resolved; keep one side, and remove the markers"
+            self.flaws.append(Flaw(self.line_at(conflict), "error", "merge_conflict", message))
         updated = self.read("updated", read_last, "bad_date")
         date, date_source = self.date(updated)
+        title = self.title(date if date_source == "filename" else None)
         return ParsedNote(
             header=self.header,
             body=self.body,
-            title=self.title(),
+            title=title,
             frontmatter=self.frontmatter,
             fields=self.fields,
             attrs=self.attrs,
@@ -186,26 +208,60 @@ class _Parser:
             updated=updated,
             range=self.read("summarizes_range", read_range, "bad_range"),
             state_snapshot=bool(self.read("state_snapshot", _read_truth, "bad_value")),
-            aliases=tuple(dict.fromkeys(name for field in self.all("aliases") for name in _names(field))),
+            naming=self.naming(title),
             groups=self.groups(tags),
             links=self.distinct_links(links),
+            references=tuple(dict.fromkeys(mention.targets for mention in referring)),
+            mentions=sorted([*linking, *referring]),
+            given=self.given(),
+            outline=self.outline,
             flaws=tuple(sorted(dict.fromkeys(self.flaws), key=lambda flaw: flaw.line)) if self.flaws else (),
         )
 
-    def title(self) -> str:
+    def title(self, date: When | None) -> str:
         for field in self.all("title"):
             title = " ".join(", ".join(texts(field.value)).split())
             if not PLACEHOLDER.fullmatch(title):
                 return title
-        heading = first_heading(self.body)
-        return heading if heading and not PLACEHOLDER.fullmatch(heading) else self.name
+        named = name if isinstance(name := self.frontmatter.get("name"), str) and not PLACEHOLDER.search(name) else ""
+        day = date.text if date and self.name.isdecimal() and len(self.name) < 3 else None
+        return title_in(self.path, self.outline) or " ".join(named.split()) or day or self.name
+
+    def naming(self, title: str) -> Naming:
+        labelled = [(field.key, text) for field in self.in_header for text in texts(field.value)]
+        labelled += [(line["key"].strip("_ "), line["value"].strip()) for line in labelled_lines(self.outline)]
+        others = [*own_urls(labelled), *(name for find in conventions.NAMES for name in find(self.outline))]
+        aliases = (name for field in self.all("aliases") for name in _names(field))
+        series = own_series(self.path, title, labelled, self.outline)
+        return Naming(title, *(tuple(dict.fromkeys(names)) for names in (aliases, others, series)))
+
+    def body_links(self) -> tuple[list[Link], list[Mention], list[Mention]]:
+        """The body's links; where it makes them; and where it makes references."""
+        outline, links, mentions = self.outline, [], []
+        referring = [*references(outline), *(found for find in conventions.REFERENCES for found in find(outline))]
+        taken = {mention.start for mention in referring if outline.text.startswith("#[[", mention.start - 1)}
+        for link in outline.links:
+            if (targets := targets_of(link.form, link.address)) and link.start not in taken:
+                links.append(Link("link", targets, self.line_at(link.start), link.form == "wiki"))
+                mentions.append(Mention(link.start, link.end, targets))
+        return links, mentions, referring
+
+    def given(self) -> frozenset[str]:
+        """A status that says "Amends 4" gives one cause, but is no list of them."""
+        fields = [*self.in_header, *(field for field in self.all("follows") if field_key(field.key) == "follows")]
+        return frozenset(
+            LINK_ROLES[role] for field in fields for role, _ in self.roles[field.key] if role in LINK_ROLES
+        )
+
+    def line_at(self, offset: int) -> int:
+        return self.body_line + self.outline.line_at(offset)
 
     def date(self, updated: When | None) -> tuple[When | None, DateSource | None]:
         source: DateSource
         created = self.read("created", read_first, "bad_date")
         if "date" in self.filling:
             date, source = self.read("date", read_date, "bad_date"), "date"
-        elif date := date_in_name(self.name, self.settings):
+        elif date := date_in_name(self.name, self.settings) or date_in_folders(self.path, self.settings):
             source = "filename"
         elif "created" in self.filling:
             date, source = created, "created"
@@ -238,7 +294,11 @@ class _Parser:
                 self.warn(fields[0], "extra_project", "a note has one project; make the others tags")
             return names[:1]
         names = [name for field in fields for name in _names(field, commas=role != "episode_id")]
-        return [tag.strip() for name in names for tag in _BEFORE_TAG.split(name)] if role == "tags" else names
+        if role != "tags":
+            return names
+        # With no comma, bracket or quotation mark to say otherwise, spaces part the tags of a header.
+        spaced = {field.value for field in fields if type(field.value) is Bare and not field.in_body}
+        return [tag.strip() for name in names for tag in (name.split() if name in spaced else _BEFORE_TAG.split(name))]
 
     def distinct_links(self, in_body: list[Link]) -> tuple[Link, ...]:
         causal = [

@@ -9,7 +9,9 @@ from ..settings import Role, Settings
 from .note import LinkKind
 
 _OTHER_KEYS: dict[Role, tuple[str, ...]] = {
-    "tags": ("tag",),
+    "created": ("start_date", "date_created", "creation_date", "created_at", "created_on", "pubdate", "publish_date"),
+    "updated": ("modified", "date_modified", "last_modified", "lastmod", "last_updated", "updated_at", "date_updated"),
+    "tags": ("tag", "taxonomies.tags"),
     "aliases": ("alias", "id"),
     "follows": ("amends",),
     "supersedes": ("replaces", "supercedes"),

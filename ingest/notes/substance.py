@@ -6,13 +6,13 @@ from msgspec import json
 
 from ...graph.text.digests import digest
 from ..settings import Role, Settings
-from .body import TAG
+from .conventions.obsidian import TAG
 from .note import ParsedNote
 from .roles import GROUP_ROLES, roles_for
 
 FILING: frozenset[Role] = frozenset({*GROUP_ROLES, "aliases", "created", "updated"})
 """These say where a note is filed and when it was touched, not what it claims."""
-KEPT_BY_TOOLS = frozenset({"modified", "lastmod", "last_modified", "date_modified", "cssclass", "cssclasses"})
+KEPT_BY_TOOLS = frozenset({"cssclass", "cssclasses"})
 
 _LINE_MARKS = re.compile(r"\n(?:[ \t]*+(?:[-*+]|#++|\d{1,3}[.)])(?=\s)|[ \t]*+>)++")
 _RULE = re.compile(r"---++|===++")

@@ -2,30 +2,34 @@
 
 from collections import Counter
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from ...graph.db.values import fields_of
+from msgspec import structs
+
 from ...graph.domain.errors import NotFoundError, UsageError
 from ...graph.domain.filters import Time
-from ...graph.domain.ids import layer_id
 from ...graph.domain.messages import Command, Option
 from ...graph.domain.times import FOREVER
 from ...graph.embedding import NO_MODEL, load_model
 from ...graph.results import Problem
 from ...graph.view.criteria import period
-from ..notes import suggest_fields
-from ..results import Indexed
-from ..settings import SETTINGS_FILE
+from ..results import Indexed, Understood
 from ..sources.folder import Listing
 from ..sources.git.checkout import GitError
 from ..store.store import Store
+from .advice import advise, understood
 from .commits import record_commits, record_earlier_commits, report_shallow, skip_commits
 from .following import following
 from .scan import list_notes, record_folder
 from .session import Session, open_session, too_early
 
-SAMPLE = 500
+
+class Recorded(NamedTuple):
+    changes: Counter[str]
+    """The new layers, by kind of change."""
+    notices: list[str]
+    understood: Understood | None = None
 
 
 def record(
@@ -39,8 +43,8 @@ def record(
     rebuild: bool = False,
     allow_empty: bool = False,
     join: bool = False,
-) -> tuple[Counter[str], list[str]]:
-    """The first phase. Returns the new layers by kind of change, and notices."""
+) -> Recorded:
+    """The first phase."""
     require_folder(store.home.source)
     if model and model != NO_MODEL:
         model = str(Path(model).resolve()) if Path(model).is_dir() else model
@@ -49,7 +53,8 @@ def record(
         if history == "none" and store.connection.local:
             _tolerate_git_failure(session)
         session.following = following(store, session.checkout, branch, session.notices)
-        first, before = not store.info.head, store.token
+        was, before = structs.replace(store.info), store.token
+        first = not was.head
         listing = list_notes(session, allow_empty=allow_empty)
         session.adopt_settings(model=model, rebuild=rebuild)
         moment = chosen_moment(store, at)
@@ -69,16 +74,13 @@ def record(
             record_folder(session, listing, at=moment, reason=reason)
             if history == "none":
                 skip_commits(session)
-        if session.changes["added"] and (lines := _suggestion(store, session.changes["added"])):
-            session.notices.append(
-                f"Some notes name others in a field that is not read. To make causal links of those, put this in "
-                f"{store.home.source / SETTINGS_FILE} and index again:\n{lines}"
-            )
-        return session.changes, session.notices
+        advise(session)
+        is_news = not was.started or was.settings != store.info.settings
+        return Recorded(session.changes, session.notices, understood(session, listing) if is_news else None)
 
 
-def report(store: Store, changes: Counter[str], embedded: int, problems: list[Problem], notices: list[str]) -> Indexed:
-    totals = store.totals()
+def report(store: Store, recorded: Recorded, embedded: int, problems: list[Problem]) -> Indexed:
+    totals, changes = store.totals(), recorded.changes
     return Indexed(
         notes=totals["notes"],
         added=changes["added"],
@@ -89,7 +91,8 @@ def report(store: Store, changes: Counter[str], embedded: int, problems: list[Pr
         embedded=embedded,
         pending=totals["pending"],
         problems=problems,
-        notices=notices,
+        understood=recorded.understood,
+        notices=recorded.notices,
     )
 
 
@@ -133,13 +136,3 @@ def _tolerate_git_failure(session: Session) -> None:
     except GitError:
         session.checkout = None
         session.notice("Without git, the repository's ignore rules are not read; `ignore` keeps notes out.")
-
-
-def _suggestion(store: Store, added: int) -> str | None:
-    """The settings to paste, if an unread field plainly names notes. Judged on a sample of the notes just added."""
-    ledger = store.ledger
-    live = [note for note in islice(reversed(ledger.notes.values()), added) if note.digest]
-    ids = [layer_id(note.id, note.number) for note in islice(live, 0, None, len(live) // SAMPLE + 1)]
-    rows = store.connection.read("read/layers", ids=ids, properties=["fields"])
-    fields = [fields_of(row["values"][0]) for row in rows]
-    return suggest_fields(fields, lambda name: bool(ledger.names.resolve(name)), store.header.settings)

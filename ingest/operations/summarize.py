@@ -3,6 +3,7 @@
 import re
 import subprocess
 from datetime import date
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
@@ -11,14 +12,14 @@ from ...graph.domain.messages import Option
 from ...graph.domain.progress import Progress
 from ...graph.embedding import DEFAULT_MODEL, NO_MODEL, load_model
 from ...graph.results import Ref
+from ...graph.text.markup import readable
+from ...graph.text.outline import Outline
 from ...graph.view.view import View
 from ..notes import edit_header
 
 MAX_NOTES = 1000
 SENTENCES_A_NOTE = 40
 MOST_SENTENCES = 15
-_NOT_PROSE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)|^ *(?:#{1,6} |\||<|!\[)[^\n]*", re.M | re.S)
-_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]|\[([^\[\]]*)\]\([^()]*\)")
 
 
 def summarize(view: View, *, out: str | None, snapshot: bool, command: str | None, progress: Progress) -> str:
@@ -91,10 +92,9 @@ def _central(notes: list[Ref], bodies: list[str], model: str, progress: Progress
 
 
 def _sentences(body: str) -> list[str]:
-    prose = _LINK.sub(lambda link: link[1] or link[2] or "", _NOT_PROSE.sub("", body))
-    blocks = (" ".join(block.split()) for block in re.split(r"\n(?:\n|(?= *(?:[-*+>]|\d+\.) ))", prose))
-    found = (text.lstrip("-*+> ") for block in blocks for text in re.split(r"(?<=[.!?]) (?=[^a-z])|(?<=。)", block))
-    return [text for text in found if 25 <= len(text.encode()) <= 500][:SENTENCES_A_NOTE]
+    outline = Outline(body)
+    found = (readable(sentence.text) for sentence in outline.sentences() if not sentence.text.startswith(("|", "![")))
+    return list(islice((text for text in found if 25 <= len(text.encode()) <= 500), SENTENCES_A_NOTE))
 
 
 def _cited(note: Ref, sentence: str) -> str:

@@ -29,11 +29,10 @@ def watch(store: Store, stop: threading.Event | None, *, embed: bool) -> Iterato
             continue
         try:
             changed = touched and not (last and not last.failed and _already_recorded(store, touched))
-            changes, notices = (
-                index.record(store) if changed else (Counter(), last.notices if last and not last.failed else [])
-            )
+            kept = last.notices if last and not last.failed else []
+            recorded = index.record(store) if changed else index.Recorded(Counter(), kept)
             embedded = store.embedder.fill(store.info, most=EMBED_AT_ONCE) if embed else 0
-            run = index.report(store, changes, embedded, store.info.unreadable_files, notices)
+            run = index.report(store, recorded, embedded, store.info.unreadable_files)
         except (BackstoryError, OSError) as error:
             if not last:
                 raise

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from msgspec import Struct, msgpack
 
-from ...graph.text.names import Names, wanted_keys
+from ...graph.text.names import Names, Naming, wanted_keys
 from ..notes.note import Flaw, Link
 
 PAGE = 64
@@ -39,7 +39,7 @@ class Binding(Struct, frozen=True, array_like=True, gc=False):
     namesakes: tuple[str, ...]
 
 
-class NoteRecord(Struct, array_like=True, gc=False):
+class NoteRecord(Struct, array_like=True, gc=False, eq=False):
     """A note as of the last entry replayed. `digest` is None while it is deleted."""
 
     id: str
@@ -58,16 +58,16 @@ class NoteRecord(Struct, array_like=True, gc=False):
     """The digest of its current text without formatting."""
     committed: bool = False
     pruned: bool = False
-    title: str = ""
     key: str | None = None
     """Its header's `id`."""
-    aliases: tuple[str, ...] = ()
+    naming: Naming = Naming()
     former_paths: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
     past_names: tuple[str, ...] = ()
     """Keys that no longer find it, but that a question about the past may use."""
     groups: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
+    references: tuple[tuple[str, ...], ...] = ()
     chunks: tuple[str, ...] = ()
     edges: tuple[Edge, ...] = ()
     """The stored edges that leave it and that hold."""
@@ -155,7 +155,7 @@ class Ledger:
 
 
 def _add_links(note: NoteRecord, linkers: dict[str, set[str]]) -> None:
-    for link in note.links:
-        for target in link.targets:
+    for targets in (*(link.targets for link in note.links), *note.references):
+        for target in targets:
             for key in wanted_keys(target):
                 linkers.setdefault(key, set()).add(note.id)

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from ...graph.domain.edges import GROUP_EDGES
 from ...graph.domain.ids import group_key
+from ...graph.text.references import url_of
 from ..notes.note import Flaw, Link
 from .ledger import Binding, Edge, EdgeKey, Ledger, NoteRecord
 
+MOST_NAMESAKES = 2  # a reference that could be any of more notes than this names none
 _TYPES = {
     "follows": ("FOLLOWS",),
     "supersedes": ("FOLLOWS", "SUPERSEDES"),
@@ -38,6 +40,8 @@ def outward_edges(note: NoteRecord, ledger: Ledger) -> Linked:
     causal = {link.targets for link in note.links if link.kind != "link"}
     for link in note.links:
         found = _resolve(link, note, ledger)
+        if not found and url_of(link.targets[0]):
+            continue  # it is a page on the web
         if link.kind != "link" or link.targets not in causal:  # `follows: "[[b]]"` is two links, and one problem
             flaws += _flaws(link, found)
         if not found:
@@ -45,6 +49,9 @@ def outward_edges(note: NoteRecord, ledger: Ledger) -> Linked:
                 edges.append(Edge(GROUP_EDGES["missing"].name, note.id, group_key("missing", _name(link))))
         elif link.kind != "superseded_by" and (found[0] is not note or link.kind == "follows"):
             edges += [Edge(type, note.id, found[0].id) for type in _TYPES[link.kind]]
+    for targets in note.references:
+        if 0 < len(found := _named(targets, note, ledger)) <= MOST_NAMESAKES and note not in found:
+            edges.append(Edge("LINKS_TO", note.id, found[0].id))
     first: dict[EdgeKey, Edge] = {}
     for edge in (*edges, *ledger.declared_from(note.id)):
         first.setdefault(edge.key, edge)
@@ -67,7 +74,7 @@ def bindings(note: NoteRecord, ledger: Ledger) -> dict[tuple[str, ...], Binding]
 
 def _resolve(link: Link, note: NoteRecord, ledger: Ledger) -> list[NoteRecord]:
     """The note that a link means, and then any that it might as well mean."""
-    found = next(filter(None, (ledger.names.resolve(target, note.path) for target in link.targets)), [])
+    found = _named(link.targets, note, ledger)
     if not (binding := note.bindings.get(link.targets)):
         return found
     if bound := _namesakes(link, note, ledger).get(binding.note):
@@ -77,8 +84,19 @@ def _resolve(link: Link, note: NoteRecord, ledger: Ledger) -> list[NoteRecord]:
     return [other for other in found if other.id not in binding.namesakes]
 
 
+def _named(targets: tuple[str, ...], note: NoteRecord, ledger: Ledger) -> list[NoteRecord]:
+    for target in targets:
+        if found := ledger.names.resolve(target, note.path, note.naming.series):
+            return found
+    return []
+
+
 def _namesakes(link: Link, note: NoteRecord, ledger: Ledger) -> dict[str, NoteRecord]:
-    return {id: other for target in link.targets for id, other in ledger.names.namesakes(target, note.path).items()}
+    return {
+        id: other
+        for target in link.targets
+        for id, other in ledger.names.namesakes(target, note.path, note.naming.series).items()
+    }
 
 
 def _flaws(link: Link, found: list[NoteRecord]) -> list[Flaw]:
@@ -88,7 +106,14 @@ def _flaws(link: Link, found: list[NoteRecord]) -> list[Flaw]:
     if found:
         return []
     if link.kind == "link":
-        return [Flaw(link.line, "warning", "missing_link", f"no note is called {_name(link)!r}")]
+        return [
+            Flaw(
+                link.line,
+                "warning",
+                "unwritten_page" if link.wiki else "missing_link",
+                f"no note is called {_name(link)!r}",
+            )
+        ]
     return [
         Flaw(link.line, "error", "missing_cause", f"`{link.kind}` names {_name(link)!r}, but no note is called that")
     ]

@@ -7,6 +7,7 @@ from msgspec import json
 
 from ...graph.db.connection import Row
 from ...graph.domain.ids import group_key
+from ...graph.text.markup import without_encoded
 from ...graph.text.words import layer_words
 from ..notes.note import ParsedNote, When
 
@@ -41,14 +42,18 @@ def layer_properties(note: ParsedNote) -> Row:
         "project": next(iter(slugs["project"]), None),
         "tags": slugs["tag"] or None,
         "episodes": slugs["episode"] or None,
-        "aliases": note.aliases or None,
+        "aliases": note.naming.aliases or None,
+        "other_names": note.naming.others or None,
+        "series": note.naming.series or None,
         "is_summary": is_summary,
         "stands_in": is_summary or note.state_snapshot or None,
         "frontmatter": json.encode(note.frontmatter).decode(),
         "fields": json.encode(note.fields).decode(),
         "header": note.header,
         "body": note.body,
-        "words": layer_words(note.title, [*note.aliases, *_texts(note.frontmatter)], note.body),
+        "words": layer_words(
+            note.title, [*note.naming.aliases, *map(without_encoded, _texts(note.frontmatter))], note.outline.text
+        ),
     }
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from pathlib import PurePosixPath
 
 from msgspec import json, structs
 
@@ -10,7 +9,7 @@ from ...graph.db.connection import Row
 from ...graph.domain.edges import GROUP_EDGES
 from ...graph.domain.ids import group_key, layer_id
 from ...graph.text.digests import digest
-from ...graph.text.names import name_keys
+from ...graph.text.names import Naming, name_keys
 from ...graph.text.words import chunk_words
 from ..log.records import Branch, Change, Entry, Header, LateCommit, Moment, Rewording
 from ..notes import identity, parse
@@ -107,7 +106,7 @@ class Replay:
         if text_digest and text_digest != note.last_digest:
             note.text_since = at
         was = note.digest, note.unformatted
-        self._rename(note, change.path, parsed.aliases, text_digest)
+        self._rename(note, change.path, note.naming if change.deletes else parsed.naming, text_digest)
 
         layer: Row = {
             "change": kind,
@@ -130,7 +129,7 @@ class Replay:
     def _reword(self, rewording: Rewording) -> None:
         note = self._touch(self._ledger.notes[rewording.note])
         parsed = parse(note.path, rewording.text, self._header.settings)
-        self._rename(note, note.path, parsed.aliases, digest(rewording.text))
+        self._rename(note, note.path, parsed.naming, digest(rewording.text))
         self._batch.rewordings.append(self._describe(note, parsed, rewording))
 
     def _late_commit(self, late: LateCommit) -> None:
@@ -146,22 +145,23 @@ class Replay:
             }
         )
 
-    def _rename(self, note: NoteRecord, path: str, aliases: tuple[str, ...], text_digest: str | None) -> None:
+    def _rename(self, note: NoteRecord, path: str, naming: Naming, text_digest: str | None) -> None:
         """Index the note under its new names, and mark links to its old or new names to be resolved again."""
         was_live, note.digest, note.last_digest = bool(note.digest), text_digest, text_digest or note.last_digest
-        if (was_live, note.path, note.aliases) == (bool(text_digest), path, aliases):
+        if (was_live, note.path, note.naming) == (bool(text_digest), path, naming):
             return
         with self._ledger.renaming(note, was_live):
             self._changed_names.update(before := note.names)
             note.former_paths = tuple(old for old in dict.fromkeys([*note.former_paths, note.path]) if old != path)
-            note.path, note.aliases = path, aliases
-            note.names = name_keys(path, aliases, note.former_paths)
+            note.path, note.naming = path, naming
+            note.names = name_keys(path, naming, note.former_paths)
             note.past_names = tuple(key for key in dict.fromkeys([*note.past_names, *before]) if key not in note.names)
             self._changed_names.update(note.names)
 
     def _describe(self, note: NoteRecord, parsed: ParsedNote, entry: Change | Rewording) -> Row:
         """Update the note's record from its text. Returns the properties of its layer."""
-        note.title, note.key, note.links, note.flaws = parsed.title, identity(parsed.header), parsed.links, parsed.flaws
+        note.key, note.flaws = identity(parsed.header), parsed.flaws
+        note.links, note.references = parsed.links, parsed.references
         note.groups = tuple(self._group(group.kind, group.slug, group.name) for group in parsed.groups)
         self._ledger.note_links(note)
         shared = shared_properties(note.path, parsed, note.first_day, self._zone)
@@ -175,9 +175,10 @@ class Replay:
 
     def _blank(self, note: NoteRecord, *, pruned: bool) -> Row:
         """A deletion, or the stub of a pruned layer: no text, so no chunks, groups or links."""
-        note.key, note.unformatted, note.links, note.flaws, note.groups = None, None, (), (), ()
+        note.key = note.unformatted = None
+        note.links = note.references = note.flaws = note.groups = ()
         self._set_chunks(note, {})
-        shared = {"path": note.path, "title": PurePosixPath(note.path).stem if pruned else note.title}
+        shared = {"path": note.path, "title": note.naming.title}
         if pruned:
             self._store_note(note, shared)
         return self._layer_identity(note) | shared | {"pruned": pruned or None, "groups": []}
@@ -204,7 +205,10 @@ class Replay:
 
     def _chunk(self, note: NoteRecord, parsed: ParsedNote, vector: list[float] | None) -> None:
         own = repr(vector) if vector else ""
-        pieces = {digest(parsed.title, piece.heading or "", piece.text, own): piece for piece in split(parsed.body)}
+        pieces = {
+            digest(parsed.title, piece.heading or "", piece.text, own + str(piece.sections)): piece
+            for piece in split(parsed.outline)
+        }
         if vector:
             self._batch.vault["dimensions"] = len(vector)
         kept = set(note.chunks)
@@ -217,6 +221,7 @@ class Replay:
                 "title": parsed.title,
                 "heading": piece.heading,
                 "text": piece.text,
+                "sections": json.encode(piece.sections).decode() if piece.sections else None,
                 "words": chunk_words(parsed.title, piece.heading, piece.text),
                 "embedding": vector,
             }

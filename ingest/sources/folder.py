@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -10,6 +11,8 @@ from ...graph.results import Problem
 from ...graph.text.names import is_note
 from ..notes import MAX_NOTE_BYTES, Unreadable, decode
 from .selection import Selection, skipped_folder
+
+OTHER_TEXT = (".txt", ".rst", ".org", ".adoc", ".asciidoc", ".textile", ".wiki", ".tex", ".ipynb", ".docx", ".rtf")
 
 Signature = tuple[int, int, int, int]
 """A file's size, inode, and times of modification and of change. The last is one that no tool can set back."""
@@ -22,6 +25,8 @@ class Listing:
     """What could not be looked at. Notes at or under these paths are not taken as deleted."""
     repositories: list[str] = field(default_factory=list)
     """The subfolders that are git repositories or submodules, each with a closing slash."""
+    others: Counter[str] = field(default_factory=Counter)
+    """How many files of text there are in each format that is not read."""
     listed_at: int = field(default_factory=time.time_ns)
 
     def report(self, problem: Problem) -> None:
@@ -68,6 +73,8 @@ def _list_file(entry: os.DirEntry[str], path: str, selection: Selection, listing
         except FileNotFoundError:
             return  # deleted since the folder was read
         listing.files[path] = status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+    elif path.lower().endswith(OTHER_TEXT) and not selection.ignores(path):
+        listing.others[path[path.rindex(".") :].lower()] += 1
 
 
 def read_file(root: Path, path: str) -> str:

@@ -72,7 +72,7 @@ def test_a_link_follows_an_alias_to_its_new_owner():
 def test_an_edge_keeps_its_properties_when_it_ends_and_begins_anew_when_they_change(notes, monkeypatch):
     def titled(record, ledger, real=replay.outward_edges):
         edges, *rest = linked = real(record, ledger)
-        return type(linked)(tuple(Edge(*edge.key, (("said", record.title),)) for edge in edges), *rest)
+        return type(linked)(tuple(Edge(*edge.key, (("said", record.naming.title),)) for edge in edges), *rest)
 
     monkeypatch.setattr(replay, "outward_edges", titled)
     for day, title in enumerate(["One", "One", "Two"], 1):

@@ -201,7 +201,7 @@ def test_settings_add_keys_before_the_usual_ones():
     fields = {"date": ["ms.date"], "aliases": ["eip"], "follows": ["requires"]}
     header = "date: 2020\nms.date: 06/08/2017\neip: 7\nalias: a, b\nrequires: 1559, 2718\nfollows: x"
     note = read(header, fields=fields, date_order="month-first")
-    assert (note.date.text, note.aliases) == ("2017-06-08", ("7", "a", "b"))
+    assert (note.date.text, note.naming.aliases) == ("2017-06-08", ("7", "a", "b"))
     assert [link.targets for link in note.links] == [("1559",), ("2718",), ("x",)]
 
 

@@ -75,7 +75,7 @@ def test_any_text_gives_a_note_that_can_be_stored(text):
     identity(text)
     assert note.header + note.body == text.replace("\udc80", "\ufffd")
     assert note.title
-    msgspec.json.encode(note)
+    msgspec.json.encode(msgspec.structs.replace(note, outline=None))
     json.dumps([note.frontmatter, note.fields], allow_nan=False)
     for value in note.attrs.values():
         kinds = set(map(type, value if isinstance(value, list) else [value]))

@@ -1,6 +1,6 @@
 import pytest
 
-from backstory.ingest.notes import parse, suggest_fields
+from backstory.ingest.notes import Sample, parse, suggest_settings
 from backstory.ingest.settings import Settings
 
 
@@ -146,8 +146,8 @@ def test_status_is_the_first_line_of_its_section():
 
 def test_a_causal_field_that_names_notes_is_suggested():
     notes = [{"requires": "1, 2", "author": "[[1]]", "rating": 1, "after": "lunch"}, {"requires": 1}, {"requires": [2]}]
-    exists = {"1", "2"}.__contains__
+    samples, exists = [Sample("n.md", fields) for fields in notes], {"1", "2"}.__contains__
     mine = Settings(fields={"follows": ["mine"]})
-    assert suggest_fields(notes * 3, exists, mine) == '[fields]\nfollows = ["mine", "requires"]'
-    assert suggest_fields(notes, exists, Settings(fields={"follows": ["Requires"]})) is None
-    assert suggest_fields(notes, lambda _: False, Settings()) is None
+    assert suggest_settings(samples * 3, exists, mine).lines == '[fields]\nfollows = ["mine", "requires"]'
+    assert suggest_settings(samples, exists, Settings(fields={"follows": ["Requires"]})) is None
+    assert suggest_settings(samples, lambda _: False, Settings()) is None

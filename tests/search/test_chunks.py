@@ -4,9 +4,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from backstory.graph.text.outline import Outline
 from backstory.ingest.notes.chunks import LONGEST, Piece, passage, split
 
-FRAGMENTS = ["\n", "\n\n", "# Head\n", "## Sub\n", "```\n", "word " * 90, "x" * 700, "One. ", "東京。" * 120, " " * 600]
+FRAGMENTS = [
+    "\n",
+    "\n\n",
+    "# Head\n",
+    "## Sub\n",
+    "```\n",
+    "word " * 90,
+    "x-" * 350,
+    "One. ",
+    "東京。" * 120,
+    " " * 600,
+]
+
+
+def pieces_of(body):
+    return split(Outline(body))
 
 
 def section(number, sentences=12):
@@ -16,43 +32,43 @@ def section(number, sentences=12):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join))
 def test_pieces_are_verbatim_bounded_and_lose_only_space(body):
-    pieces = split(body)
+    pieces = pieces_of(body)
     assert pieces
     assert all(piece.text in body and len(piece.text) <= LONGEST for piece in pieces)
     assert "".join("".join(piece.text for piece in pieces).split()) == "".join(body.split())
 
 
 def test_a_blank_body_has_one_piece():
-    assert split(" \n") == [Piece(None, "")]
+    assert pieces_of(" \n") == [Piece(None, "")]
 
 
 def test_a_piece_has_the_heading_it_starts_under():
     body = f"{'Intro. ' * 90}\n\n## Using C# ##\n\n{'Text. ' * 250}"
-    assert [piece.heading for piece in split(body)] == [None, "Using C#", "Using C#"]
+    assert [piece.heading for piece in pieces_of(body)] == [None, "Using C#", "Using C#"]
 
 
 def test_a_comment_in_a_fence_is_no_heading():
     body = "# Real\n\n````sh\n```\n" + "# comment\nls -l\n" * 200 + "````\n"
-    assert {piece.heading for piece in split(body)} == {"Real"}
+    assert {piece.heading for piece in pieces_of(body)} == {"Real"}
 
 
 def test_a_heading_is_never_left_at_the_end_of_a_piece():
-    first, second = split(f"{'Intro. ' * 100}\n\n## Outer\n\n### Inner\n\n{'Text. ' * 100}")
+    first, second = pieces_of(f"{'Intro. ' * 100}\n\n## Outer\n\n### Inner\n\n{'Text. ' * 100}")
     assert first.text.endswith("Intro.")
     assert second.text.startswith("## Outer")
 
 
 def test_an_edit_disturbs_few_pieces():
     sections = [section(number, 8 + number * 7 % 50) for number in range(40)]
-    before = split("\n\n".join(sections))
+    before = pieces_of("\n\n".join(sections))
     sections[3] += " A new thought." * 20
-    assert len(set(split("\n\n".join(sections))) - set(before)) <= 3 < len(before) / 10
+    assert len(set(pieces_of("\n\n".join(sections))) - set(before)) <= 3 < len(before) / 10
 
 
 @pytest.mark.parametrize("unit", ["a", " ", "# h\n", "```\n", "](", "<a ", "-", "f", "\n"])
 def test_repetitive_text_takes_linear_time(unit):
     started = time.process_time()
-    for piece in split(unit * (500_000 // len(unit)) + "."):
+    for piece in pieces_of(unit * (500_000 // len(unit)) + "."):
         passage("T", piece.heading, piece.text)
     assert time.process_time() - started < 3
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 from support import note, paths
 
-from backstory.graph.domain.errors import ModelError, UsageError
+from backstory.graph.domain.errors import ModelError, NotFoundError, UsageError
 from backstory.graph.search import best_passages, ranking, scope
 
 MODES = ["hybrid", "semantic", "keyword"]
@@ -129,7 +129,8 @@ def test_a_query_that_is_a_notes_number_puts_it_first(notes):
         assert found(notes, query)[0] == found(notes, query, mode="keyword")[0] == "0015-dns.md"
         assert "0015-dns.md" not in found(notes, query, tag="new")
     assert notes.graph.why("ADR-15").matched_by == "name"
-    assert notes.graph.why("COVID-15").matched_by == "search"
+    with pytest.raises(NotFoundError):
+        notes.graph.why("COVID-15")
     assert notes.graph.search("adr", limit=1, mode="keyword").notices == [
         "Showing the best 1; `limit=None` lifts the limit."
     ]
@@ -148,7 +149,7 @@ def test_one_long_note_does_not_crowd_out_the_rest(notes):
     for mode in MODES:
         hits = notes.graph.search("kafka outage", mode=mode, limit=5).results
         assert len(set(paths(hits))) == 5
-        assert all("afka" in hit.snippet for hit in hits)
+        assert all("afka" in f"{hit.heading} {hit.snippet}" for hit in hits)
     assert found(notes, "kafka outage", level="chunk", limit=3) == ["long.md"] * 3
 
 
@@ -258,3 +259,38 @@ def test_a_search_imports_no_more_than_it_needs(demo, mode, unwanted):
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "backstory.graph.search" in modules
     assert unwanted not in modules
+
+
+def test_words_are_found_as_people_type_them(notes):
+    texts = {
+        "code": "Call refreshTideCharts first.",
+        "release": "Shipped v3.7.21",
+        "greek": "Η θάλασσα",
+        "hebrew": "שָׁלוֹם",
+        "arabic": "مَدْرَسَة",
+        "russian": "Ёлка",
+        "exact": f"{FILLER}On specialization.",
+        "stem": "A special, special day.",
+    }
+    notes.index({f"{name}.md": text for name, text in texts.items()})
+    asked = ["tide charts", '"3.7.21"', "θαλασσα", "שלום", "مدرسة", "елка", "specialization"]
+    assert [found(notes, query, mode="keyword")[0] for query in asked] == [f"{name}.md" for name in texts][:-1]
+
+
+def test_a_question_that_quotes_what_no_note_says_gives_the_best_notes(notes):
+    notes.index({"a.md": "She read that nothing much is impossible.", "b.md": "Soup."})
+    answer = notes.graph.search('When did she read "nothing is impossible"?', mode="keyword")
+    assert paths(answer.results) == ["a.md"]
+    assert any("quoted" in notice for notice in answer.notices)
+    assert found(notes, '"nothing is impossible"', mode="keyword") == []
+
+
+def test_a_briefing_keeps_headings_and_code_and_no_encoded_data(notes):
+    image = f"![](data:image/png;base64,{'iVBORw0KGgo' * 4000})"
+    text = f"## Boats\n\n{FILLER * 9}## Ropes\n\nA bowline holds. {image}\n\n```\n## not a heading\n```\n"
+    notes.index({"a.md": text}, embed=True)
+    briefing = notes.graph.context("bowline", budget=400).text
+    assert "iVBOR" not in briefing
+    assert "\n## not a heading\n" in briefing
+    assert briefing.rfind("Ropes", 0, briefing.index("A bowline")) > briefing.rfind("Boats")
+    assert notes.graph.search("bowline").results[0].heading == "Ropes"
