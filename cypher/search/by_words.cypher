@@ -1,6 +1,8 @@
-// The best chunks and the best layers by BM25, each as [id, note, score]; a chunk also says if it lacks a vector.
+// The best chunks and the best layers by BM25, each as [id, note, score]; a chunk also says if it lacks a vector,
+// and how many of the very words it has, since the indexes know only their stems.
 // The indexes have no filter for time, so their streams are filtered before the cut.
 // $lucene: the query, in Lucene's syntax
+// $words: the words to count, each between spaces
 // $notes: the ids of the notes in scope, or null for all
 // $layers: null, or the only layers that count
 // $moment: a datetime; nothing later is seen
@@ -10,7 +12,9 @@ RETURN COLLECT {
   CALL db.index.fulltext.queryNodes('chunk_words', $lucene) YIELD node, score
   WHERE score > 0 AND ($notes IS NULL OR node.note_id IN $notes)
     AND node.valid_to > $floor AND node.valid_from <= $moment
-  RETURN [elementId(node), node.note_id, score, node:Unembedded] LIMIT $depth
+  WITH node, score LIMIT $depth
+  WITH node, score, ' ' + node.words + ' ' AS text
+  RETURN [elementId(node), node.note_id, score, node:Unembedded, size([word IN $words WHERE text CONTAINS word])]
 } AS chunks, COLLECT {
   CALL db.index.fulltext.queryNodes('layer_words', $lucene) YIELD node, score
   WHERE score > 0 AND ($notes IS NULL OR node.note_id IN $notes) AND ($layers IS NULL OR node.id IN $layers)

@@ -46,9 +46,9 @@ class Query(Struct, frozen=True):
         clauses = list(dict.fromkeys(clauses))
         return [f"words:({' '.join(clauses[i : i + MAX_CLAUSES])})" for i in range(0, len(clauses), MAX_CLAUSES)]
 
-    def lucene_for_phrases(self) -> str:
-        """Finds every layer with the phrases, or with the start of a long one."""
-        return " ".join(f"+words:{clause}" for clause in self._phrase_clauses())
+    def lucene_for_phrases(self) -> str | None:
+        """Finds every text with the phrases, and others besides, since the index stems. None if it cannot help."""
+        return " ".join(f"+words:{clause}" for clause in self._phrase_clauses()) or None
 
     @property
     def only_phrases(self) -> bool:
@@ -61,7 +61,7 @@ class Query(Struct, frozen=True):
 
     def _phrase_clauses(self) -> list[str]:
         openings = (phrase.split()[:MAX_PAIRS] for phrase in self.phrases[:MAX_PAIRS])
-        return [f'"{" ".join(words)}"' for words in openings]
+        return [f'"{" ".join(words)}"' for words in openings if not UNINDEXED.issuperset(words)]
 
 
 def parse(text: str) -> Query:

@@ -13,6 +13,7 @@ from .snippets import Sections
 
 DEPTH = 100
 MEANING_WEIGHT = 2.5
+EXACT_WEIGHT = 1.5
 DATE_WEIGHT = 1.5
 NAME_WEIGHT = 6.0  # as much as all else together
 # What an index found below its cut gains nothing. This much of its own score still keeps it in order.
@@ -102,7 +103,7 @@ class Ranker:
         best_meaning = max((passage.meaning for passage in passages.values()), default=0)
         for match in chunks:
             if passage := passages.get(match.id):
-                passage.words = chunk_gain(match.score)
+                passage.words = chunk_gain(match.score) + EXACT_WEIGHT * match.exact / len(self.query.terms) ** 2
                 # A guess at the missing gain. Without the root, such notes get far less than their share of the top.
                 if match.unembedded:
                     passage.meaning = best_meaning * passage.words**0.5

@@ -14,7 +14,7 @@ from ..domain.times import EARLIEST
 from ..text.words import fold
 from ..view.view import View
 from .dates import NamedDate
-from .query import Query
+from .query import MAX_PAIRS, Query
 
 # Up to this many notes, Lucene skips to their documents faster than we can filter all of its matches.
 SMALL_SCOPE = 200
@@ -31,6 +31,8 @@ class Match(Struct, gc=False):
     note: str
     score: float
     unembedded: bool = False
+    exact: int = 0
+    """How many of the query's very words it has."""
 
 
 class Matches(NamedTuple):
@@ -156,7 +158,8 @@ class Scope(Struct, frozen=True):
         parts = query.lucene()
         if self.notes and len(self.notes) <= SMALL_SCOPE:
             parts = [f"+{part} +note_id:({' '.join(self.notes)})^0" for part in parts]
-        rows = [self._ask("by_words", lucene=part, depth=depth)[0] for part in parts]
+        words = [f" {term} " for term in query.terms[:MAX_PAIRS]]
+        rows = [self._ask("by_words", lucene=part, words=words, depth=depth)[0] for part in parts]
         return _summed(rows, "chunks")[:depth], _summed(rows, "layers")[: depth // 2]
 
     def _by_scanning(self, query: Query) -> list[Match]:

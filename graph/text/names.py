@@ -49,6 +49,7 @@ def is_note(path: str) -> bool:
     return path.lower().endswith(SUFFIXES)
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """A name without its letter case or its `.md`."""
     name = name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
@@ -59,6 +60,7 @@ def file_name(name: str) -> str:
     return plain(name.rpartition("/")[2])
 
 
+@lru_cache(maxsize=1024)
 def page_path(path: str) -> str:
     """A path in plain form; for a folder's index page, the folder's."""
     folder, _, name = plain(path).rpartition("/")
@@ -96,23 +98,28 @@ class Names(Generic[N]):
     def __init__(self, notes: Iterable[N] = ()) -> None:
         self._by_path: dict[str, dict[str, N]] = {}
         self._by_key: dict[str, dict[str, N]] = {}
+        self._resolved: dict[tuple[str, str, tuple[str, ...]], list[N]] = {}
         for note in notes:
             self.add(note)
 
     def add(self, note: N) -> None:
+        self._resolved.clear()
         self._by_path.setdefault(plain(note.path), {})[note.id] = note
         for key in note.names:
             self._by_key.setdefault(key, {})[note.id] = note
 
     def remove(self, note: N) -> None:
+        self._resolved.clear()
         del self._by_path[plain(note.path)][note.id]
         for key in note.names:
             del self._by_key[key][note.id]
 
-    def resolve(self, name: str, origin: str = "", series: Collection[str] = ()) -> list[N]:
+    def resolve(self, name: str, origin: str = "", series: tuple[str, ...] = ()) -> list[N]:
         """The notes that `name` could mean, nearest first, when the note at `origin`, of these `series`, writes it."""
-        folder = origin.rpartition("/")[0]
-        return _nearest(next(filter(None, self._matches(name, folder, series)), []), folder)
+        asked = _, folder, _ = name, origin.rpartition("/")[0], series
+        if (found := self._resolved.get(asked)) is None:
+            found = self._resolved[asked] = _nearest(next(filter(None, self._matches(*asked)), []), folder)
+        return found
 
     def namesakes(self, name: str, origin: str, series: Collection[str]) -> dict[str, N]:
         """By id, every note that `name` could mean, even if another is a better match."""

@@ -22,6 +22,7 @@ _SENTENCE_END = re.compile(r"""[.!?]["'”’)\]*_]{0,3}+(?=\s++[^\sa-z])|[。�
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|viz|eg|ie|al|Mr|Ms|Mrs|Dr|St|No|Fig|approx)|(?<!\S)[A-Z])\Z")
 _NOT_TITLE = re.compile(r"%%.*?%%|\{:? ?#[\w-]++ ?\}\s*$")  # a comment, or the heading's anchor
 LONGEST_TITLE = 200
+SHORT = 5000  # characters, in which to count lines is quicker than to list them
 
 
 class Section(NamedTuple):
@@ -105,7 +106,7 @@ class Outline:
 
     def line_at(self, offset: int) -> int:
         """From 0."""
-        return bisect_right(self._line_ends, offset)
+        return bisect_right(self._line_ends, offset) if len(self.text) > SHORT else self.text.count("\n", 0, offset)
 
     @cached_property
     def links(self) -> list[Link]:

@@ -36,14 +36,14 @@ _TYPED_AS = str.maketrans(
     }
 )
 _MARKED_LETTER = re.compile(r"(\w+ SMALL LETTER \w+) WITH .*")  # a stroke or a hook, which Unicode does not split off
-_VERSION = re.compile(rb"v(?<=\bv)(?=\d)")
+_VERSION = re.compile(rb" v(?=[0-9])")
 _KEEP_CASE = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _LOWER_CASE_WORDS = _KEEP_CASE.lower()
 _PART = re.compile(r"[A-Z]{2,}s\b|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul do not put a space after each word, so each character counts as one.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\U00020000-\U000323af]")
 
-# Lucene's English analyzer leaves these out of the index of chunks.
+# Lucene's English analyzer leaves these out of the indexes.
 _UNINDEXED = "a an and are as at be but by for if in into is it no not of on or such that the their then there these"
 UNINDEXED = frozenset(f"{_UNINDEXED} they this to was will with".split())
 
@@ -53,7 +53,7 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _BEYOND_ASCII.sub(_fold_run, text)
     named = _SHARP.sub(b"sharp ", _PLUS_PLUS.sub(b"plusplus ", text.encode()))
-    return b" ".join(_VERSION.sub(b"v ", named.translate(_LOWER_CASE_WORDS)).split()).decode()
+    return b" ".join(_VERSION.sub(b" v ", b" " + named.translate(_LOWER_CASE_WORDS)).split()).decode()
 
 
 def chunk_words(title: str, heading: str | None, text: str) -> str:

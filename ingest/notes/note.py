@@ -62,6 +62,8 @@ class ParsedNote(Struct, frozen=True, kw_only=True):
     header: str
     body: str
     title: str
+    key: str | None
+    """Its header's `id`."""
     frontmatter: dict[str, Any]
     """The header with its keys as written, in values that JSON can hold."""
     fields: dict[str, Any]

@@ -59,6 +59,10 @@ def identity(text: str) -> str | None:
         fields, _ = read_header(header)
     except Unreadable:
         return None
+    return _id_in(fields)
+
+
+def _id_in(fields: list[Field]) -> str | None:
     ids = [text for field in fields if field.key.lower() == "id" for text in texts(field.value)]
     return ids[0] if len(ids) == 1 and not PLACEHOLDER.search(ids[0]) else None
 
@@ -200,6 +204,7 @@ class _Parser:
             header=self.header,
             body=self.body,
             title=title,
+            key=_id_in(self.in_header),
             frontmatter=self.frontmatter,
             fields=self.fields,
             attrs=self.attrs,

@@ -18,7 +18,10 @@ _NUMBERED = re.compile(
     | (?<![\w/.-])(?P<repository>[\w-]++/[\w.-]++)\#(?P<request>\d{{1,9}})\b""",
     re.VERBOSE,
 )
-_DIGITS = re.compile(r"\d++")
+# Numbers that come just after a `#`, or after what may end the name of a series.
+_DIGITS = re.compile(
+    r"[0-9](?<![0-9].)(?:(?<=#.)|(?<=[A-Za-z].)|(?<=[A-Zrcps][-_ \n\u00a0\u2011].)|(?<=[ \n][ \[].))[0-9]*+"
+)
 _NEXT_NUMBER = re.compile(r"\]?(?:\([^()\s]*+\))?(?:,?\s++(?:and|or|&)|,)\s++\[?#?(\d{1,6})\b")
 _STANDARDS_BODY = re.compile(r"\bietf\b|rfc-editor", re.IGNORECASE)  # it has a series RFC of its own
 _OWN_URL_KEY = re.compile(r"(?:^|_)(?:prs?|pull_request|url|permalink|canonical|discussions?(?:_to)?)$")

@@ -15,13 +15,16 @@ FILING: frozenset[Role] = frozenset({*GROUP_ROLES, "aliases", "created", "update
 KEPT_BY_TOOLS = frozenset({"cssclass", "cssclasses"})
 
 _LINE_MARKS = re.compile(r"\n(?:[ \t]*+(?:[-*+]|#++|\d{1,3}[.)])(?=\s)|[ \t]*+>)++")
-_RULE = re.compile(r"---++|===++")
+_RULES = re.compile(r"----*+"), re.compile(r"====*+")  # apart, each starts with a literal, which is found faster
 _INLINE_MARKS = b"*_`\\| \t\n"
 
 
 def unformatted(text: str) -> str:
     """Without white space, emphasis, rules, and the marks of lists, quotations, headings and tables."""
-    return _RULE.sub("", _LINE_MARKS.sub("\n", f"\n{text}")).encode().translate(None, _INLINE_MARKS).decode()
+    text = _LINE_MARKS.sub("\n", f"\n{text}")
+    for rule in _RULES:
+        text = rule.sub("", text)
+    return text.encode().translate(None, _INLINE_MARKS).decode()
 
 
 def digests(note: ParsedNote, settings: Settings) -> tuple[str, str]:

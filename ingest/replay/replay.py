@@ -12,7 +12,7 @@ from ...graph.text.digests import digest
 from ...graph.text.names import Naming, name_keys
 from ...graph.text.words import chunk_words
 from ..log.records import Branch, Change, Entry, Header, LateCommit, Moment, Rewording
-from ..notes import identity, parse
+from ..notes import parse
 from ..notes.chunks import split
 from ..notes.note import ParsedNote
 from ..notes.substance import digests
@@ -160,7 +160,7 @@ class Replay:
 
     def _describe(self, note: NoteRecord, parsed: ParsedNote, entry: Change | Rewording) -> Row:
         """Update the note's record from its text. Returns the properties of its layer."""
-        note.key, note.flaws = identity(parsed.header), parsed.flaws
+        note.key, note.flaws = parsed.key, parsed.flaws
         note.links, note.references = parsed.links, parsed.references
         note.groups = tuple(self._group(group.kind, group.slug, group.name) for group in parsed.groups)
         self._ledger.note_links(note)

@@ -15,7 +15,7 @@ def index_names() -> tuple[str, ...]:
     return (*declared, *names_in("indexes"))
 
 
-def ensure_schema(connection: Connection, *, thorough: bool = False) -> None:
+def ensure_schema(connection: Connection, *, thorough: bool = False, wait: bool = True) -> None:
     """Make what is missing. The models are slow to import and come first, so unless `thorough` they are presumed."""
     present = set(connection.read("schema/names")[0]["names"])
     files = {name: load(f"indexes/{name}").text for name in names_in("indexes")}
@@ -23,7 +23,12 @@ def ensure_schema(connection: Connection, *, thorough: bool = False) -> None:
         for name, statement in (*_declared(), *files.items()):
             if name not in present:
                 connection.execute(statement)
-        connection.read("schema/await")
+        if wait:
+            await_indexes(connection)
+
+
+def await_indexes(connection: Connection) -> None:
+    connection.read("schema/await")
 
 
 def drop_indexes(connection: Connection, *names: str) -> None:
@@ -33,7 +38,7 @@ def drop_indexes(connection: Connection, *names: str) -> None:
 
 def ensure_vector_index(connection: Connection, model: str, dimensions: int) -> None:
     connection.execute(load("schema/chunk_vectors").text, dimensions=dimensions)
-    connection.read("schema/await")
+    await_indexes(connection)
     connection.write("vectors/dimensions", model=model, dimensions=dimensions)
 
 

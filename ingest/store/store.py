@@ -25,12 +25,21 @@ from ..replay.ledger import Ledger
 from ..replay.replay import Hidden, Replay
 from ..sources.selection import Selection
 from .background import Background
-from .schema import KEYWORD_INDEXES, VECTOR_INDEX, drop_indexes, ensure_schema, ensure_vector_index, index_names
+from .schema import (
+    KEYWORD_INDEXES,
+    VECTOR_INDEX,
+    await_indexes,
+    drop_indexes,
+    ensure_schema,
+    ensure_vector_index,
+    index_names,
+)
 from .vectors import Embedder
 from .writer import write
 
 # An empty graph with this much of a journal to take in is quicker to fill first, and index by keyword afterwards.
 BULK_BYTES = 1_000_000
+AHEAD = 12  # batches that replay may make before Neo4j has stored them
 
 
 class Store:
@@ -119,7 +128,8 @@ class Store:
             return
         self._replay_rest()
         self.progress("Indexing keywords", 0, None if self.journal.end.frame > BULK_BYTES else 1)
-        ensure_schema(self.connection)
+        ensure_schema(self.connection, wait=False)
+        await_indexes(self.connection)
         self.progress("Indexing keywords", 1, 1)
         self.embedder.fill(self.info, compute=False)
         self.annotate(building=False, unfinished=False)
@@ -181,29 +191,37 @@ class Store:
         self.info.rev = row["rev"]
 
     def _replay_rest(self) -> Counter[str]:
-        if not self.info.rev:  # after `begin`
-            ensure_schema(self.connection)
-            self._reset_vault_node()
         start, end = Position(self.info.frame, self.info.skip), self.journal.end
-        if self.info.building and end.frame - start.frame > BULK_BYTES:
-            drop_indexes(self.connection, *KEYWORD_INDEXES)
-        return self._replay(start, end) if start != end else Counter()
-
-    def _replay(self, start: Position, end: Position) -> Counter[str]:
+        if start == end:
+            self._prepare(bulk=False)
+            return Counter()
         changes: Counter[str] = Counter()
         ledger, self._ledger = self.ledger, None  # it runs ahead of the graph, so a failure must not leave it cached
         reader = self.journal.read(start)
-        report = partial(self.progress, "Building the graph")
-        with Background() as background:
-            for batch in Replay(ledger, self.header, midway=self.info.midway, hidden=self._hidden()).batches(reader):
+        batches = Replay(ledger, self.header, midway=self.info.midway, hidden=self._hidden()).batches(reader)
+        unindexed = self.info.building and end.frame - start.frame > BULK_BYTES
+        with Background(AHEAD) as background:
+            background.run(partial(self._prepare, bulk=unindexed))
+            for batch in batches:
+                if unindexed and not batch.layers and end.frame - reader.bytes_read < BULK_BYTES / 10:
+                    unindexed = False  # only edges are left, which leave a core free
+                    background.run(partial(ensure_schema, self.connection, wait=False))
                 frame, skip = reader.position
                 batch.vault |= {"frame": frame, "skip": skip, "unfinished": reader.position != end}
                 background.run(partial(self._store, batch))
                 changes += batch.changes
-                report(reader.bytes_read - start.frame, end.frame - start.frame + 1)
-        report(1, 1)
+                if self.info.rev:  # until then, the server is still starting
+                    self.progress("Building the graph", reader.bytes_read - start.frame, end.frame - start.frame + 1)
+        self.progress("Building the graph", 1, 1)
         self._ledger = self.token, ledger
         return changes
+
+    def _prepare(self, *, bulk: bool) -> None:
+        if not self.info.rev:  # after `begin`
+            ensure_schema(self.connection)
+            self._reset_vault_node()
+        if bulk:
+            drop_indexes(self.connection, *KEYWORD_INDEXES)
 
     def _hidden(self) -> Hidden | None:
         """Only a journal's past can have layers that are ignored now, so only a build need look for them."""

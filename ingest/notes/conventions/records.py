@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ....graph.text.markup import LINK
 from ....graph.text.outline import Outline
@@ -47,6 +48,7 @@ def relations(status: str) -> Iterator[tuple[str, Written]]:
             yield relation[1], names[0] if len(names) == 1 else names
 
 
+@lru_cache(maxsize=1)
 def preamble(outline: Outline) -> int:
     """Where the top of a note ends: at its first heading that is not its title."""
     sections = outline.sections[2 if opening_title(outline) else 1 :]

@@ -25,5 +25,9 @@ def pages(outline: Outline) -> Iterator[Mention]:
             if outline.is_prose(found.start()):
                 yield Mention(*found.span(), (re.sub(r"\.html?$", "", found[found.lastgroup or 0].strip()),))
     for link in outline.links:
-        if link.form in ("inline", "reference") and (page := _PUBLISHED.fullmatch(link.address)):
+        if (
+            link.form in ("inline", "reference")
+            and not link.address.endswith(".md")
+            and (page := _PUBLISHED.fullmatch(link.address))
+        ):
             yield Mention(link.start, link.end, (unquote(page[1]),))
