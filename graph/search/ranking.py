@@ -13,7 +13,7 @@ from .snippets import Sections
 
 DEPTH = 100
 MEANING_WEIGHT = 2.5
-EXACT_WEIGHT = 1.5
+EXACT_WEIGHT = 2.0  # for one word, as much as both keyword indexes can give
 DATE_WEIGHT = 1.5
 NAME_WEIGHT = 6.0  # as much as all else together
 # What an index found below its cut gains nothing. This much of its own score still keeps it in order.
