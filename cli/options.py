@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from ..graph.domain.edges import Basis
 from ..graph.domain.filters import Filters, Time, Values
 from .output import Output
 from .startup import import_driver
@@ -55,6 +56,11 @@ erasing = stack(
 )
 
 
+def basis(default: str) -> Decorator:
+    help = "The weakest causes to take: those in a field, those that a sentence states, or likely ones."
+    return click.option("--basis", type=click.Choice(get_args(Basis)), default=default, show_default=True, help=help)
+
+
 def files(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
     """Lets the shell complete a note as a file, which starts no server."""
     from click.shell_completion import CompletionItem
@@ -90,7 +96,7 @@ def limit(default: int | None) -> Decorator:
 
 
 note_or_words = click.argument("note", nargs=-1, required=True, callback=joined, shell_complete=files)
-walk = stack(note_or_words, depth, links, as_of, limit(200), picture)
+walk = stack(note_or_words, depth, basis("likely"), links, as_of, limit(200), picture)
 
 
 def pass_graph(handler: Handler) -> Handler:

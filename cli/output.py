@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import click
 
@@ -42,7 +42,7 @@ class Output:
             self.lines(*(lines or render(result)))
         self.remark(result)
 
-    def draw(self, result: "Walk | Route | Timeline", format: str, as_of: str | None) -> None:
+    def draw(self, result: "Walk | Route | Timeline", format: str, asked: dict[str, Any]) -> None:
         """Show a result as text, or as the picture that `--format` asks for."""
         if format in ("tree", "text"):
             return self.show(result)
@@ -51,7 +51,9 @@ class Output:
         from .pictures import draw
 
         assert self.graph
-        self.raw(draw(self.graph, result, format, as_of).removesuffix("\n") + "\n")
+        self.raw(
+            draw(self.graph, result, format, asked["as_of"], asked.get("basis", "likely")).removesuffix("\n") + "\n"
+        )
         return self.remark(result)
 
     def lines(self, *lines: str) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from .db.connection import Connection
 from .db.vault_info import VaultInfo, read_info
+from .domain.edges import Basis
 from .domain.errors import RefusedError, UsageError
 from .domain.filters import Filters, Order, Time
 from .domain.progress import Progress, silent
@@ -165,13 +166,14 @@ class GraphReader:
         depth: int | None = None,
         links: bool = False,
         then: bool = False,
+        basis: Basis = "likely",
         limit: int | None = causes.WALK_LIMIT,
         as_of: Time = None,
     ) -> Walk:
         """What led to a note. With `then`, the causes as they read when it last gained one."""
         return self.answer(
             lambda view: causes.walk(
-                view, "why", note, depth=_count(depth), links=links, limit=_count(limit), then=then
+                view, "why", note, depth=_count(depth), links=links, limit=_count(limit), then=then, basis=_basis(basis)
             ),
             as_of=as_of,
         )
@@ -182,26 +184,29 @@ class GraphReader:
         *,
         depth: int | None = None,
         links: bool = False,
+        basis: Basis = "likely",
         limit: int | None = causes.WALK_LIMIT,
         as_of: Time = None,
     ) -> Walk:
         """What followed from a note."""
         return self.answer(
-            lambda view: causes.walk(view, "after", note, depth=_count(depth), links=links, limit=_count(limit)),
+            lambda view: causes.walk(
+                view, "after", note, depth=_count(depth), links=links, limit=_count(limit), basis=_basis(basis)
+            ),
             as_of=as_of,
         )
 
-    def path(self, start: str, end: str, *, links: bool = False, as_of: Time = None) -> Route:
+    def path(self, start: str, end: str, *, links: bool = False, basis: Basis = "likely", as_of: Time = None) -> Route:
         """The shortest causal route between two notes, whichever way it runs, cause first."""
-        return self.answer(lambda view: causes.path(view, start, end, links=links), as_of=as_of)
+        return self.answer(lambda view: causes.path(view, start, end, links=links, basis=_basis(basis)), as_of=as_of)
 
-    def chain(self, chain: str, *, as_of: Time = None) -> Route:
+    def chain(self, chain: str, *, basis: Basis = "likely", as_of: Time = None) -> Route:
         """A causal chain's notes, in causal order."""
-        return self.answer(lambda view: causes.chain(view), chain=chain, as_of=as_of)
+        return self.answer(lambda view: causes.chain(view, _basis(basis)), chain=chain, as_of=as_of)
 
-    def stale(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> Stale:
+    def stale(self, *, basis: Basis = "stated", limit: int | None = None, **filters: Unpack[Filters]) -> Stale:
         """Notes with a cause that was rewritten, superseded or deleted since they were written."""
-        return self.answer(lambda view: stale.stale(view, _count(limit)), **filters)
+        return self.answer(lambda view: stale.stale(view, _count(limit), _basis(basis)), **filters)
 
     # Change
 
@@ -262,11 +267,12 @@ class GraphReader:
         query: str | None = None,
         *,
         budget: int = BUDGET,
+        basis: Basis = "likely",
         count_tokens: Callable[[str], int] = four_bytes,
         **filters: Unpack[Filters],
     ) -> Context:
         """A cited briefing on a query, or on the present state, within `budget` tokens."""
-        return self.answer(lambda view: context(view, query, budget, count_tokens), **filters)
+        return self.answer(lambda view: context(view, query, budget, count_tokens, _basis(basis)), **filters)
 
     # Your own questions
 
@@ -334,6 +340,11 @@ class GraphReader:
         self.connection.close()
         self.home.server.stop()
         return health.server_status(self.connection, self.home)
+
+
+def _basis(basis: Basis) -> Basis:
+    require_choice("basis", basis, Basis)
+    return basis
 
 
 def _count(number: int | None) -> int | None:

@@ -46,10 +46,21 @@ class Span(StructuredRel):
     valid_to = Instant(help_text="in the year 9999 while it holds")
 
 
+class Cause(Span):
+    """A `FOLLOWS`, `LIKELY_FOLLOWS` or `SUPERSEDES` edge. When one of these properties changes, a new edge begins."""
+
+    basis = StringProperty(help_text="declared, stated or likely")
+    confidence = FloatProperty(help_text="1 if declared, 0.9 if stated, and from 0.3 to 0.85 if likely")
+    evidence = StringProperty(help_text="the sentence, exactly as written; absent if declared")
+    evidence_in = StringProperty(help_text="effect or cause: the note that has that sentence")
+
+
 def _edges_from(label: str) -> Any:
     """A base class with a relationship for each edge type that leaves `label`."""
     relationships = {
-        edge.attribute: RelationshipTo(edge.target, edge.name, model=Span if edge.ends else None)
+        edge.attribute: RelationshipTo(
+            edge.target, edge.name, model=Cause if edge.has_basis else Span if edge.ends else None
+        )
         for edge in EDGE_TYPES
         if edge.source == label
     }
@@ -86,7 +97,7 @@ class Note(AnyNote, _edges_from("Note")):  # type: ignore[misc]
     uid = StringProperty(db_property="id", unique_index=True)
     path = StringProperty(index=True)
     problems = JSONProperty(help_text="internal: what `check` says of it")
-    followed_by = RelationshipFrom("Note", "FOLLOWS", model=Span)
+    followed_by = RelationshipFrom("Note", "FOLLOWS", model=Cause)
 
 
 class DeletedNote(AnyNote):

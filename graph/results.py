@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, json
 
+from .domain.edges import Basis
 from .domain.ids import layer_id
 
 
@@ -99,11 +100,21 @@ class FullNote(Ref, frozen=True, kw_only=True):
 
 
 class Edge(Result, frozen=True, kw_only=True):
-    """A link between two paths. It runs from the effect to the cause."""
+    """From the effect to the cause. A plain link has no `basis`. `evidence` is a sentence of the note `evidence_in`."""
 
     from_: str = field(name="from")
     to: str
-    type: Literal["FOLLOWS", "LINKS_TO"]
+    type: Literal["FOLLOWS", "LIKELY_FOLLOWS", "LINKS_TO"]
+    basis: Basis | None = None
+    confidence: float | None = None
+    evidence: str | None = None
+    evidence_in: str | None = None
+
+
+class Related(Ref, frozen=True, kw_only=True):
+    """A note on the same subject, which is not known to be a cause or an effect."""
+
+    snippet: str
 
 
 class Step(Ref, frozen=True, kw_only=True):
@@ -127,6 +138,9 @@ class Walk(Answer, frozen=True, kw_only=True):
     truncated: bool
     links: list[Ref] = field(default_factory=list)
     """The note's plain links, where it has no causal ones."""
+    reasons: list[str] = field(default_factory=list)
+    """The note's own sentences that say why."""
+    related: list[Related] = field(default_factory=list)
 
 
 class Route(Answer, frozen=True, kw_only=True):
@@ -224,7 +238,7 @@ class State(Answer, frozen=True, kw_only=True):
     total: int
 
 
-Role = Literal["hit", "cause", "successor", "summary", "snapshot", "recent"]
+Role = Literal["hit", "cause", "successor", "summary", "snapshot", "recent", "related"]
 
 
 class Cited(Ref, frozen=True, kw_only=True):
@@ -236,11 +250,12 @@ class Cited(Ref, frozen=True, kw_only=True):
 
 
 class Context(Answer, frozen=True, kw_only=True):
-    """A briefing. `omitted` counts the notes that did not fit."""
+    """A briefing. `edges` are the causes that it names, and `omitted` counts the notes that did not fit."""
 
     text: str
     tokens: int
     notes: list[Cited]
+    edges: list[Edge]
     omitted: int
 
 
@@ -249,6 +264,8 @@ class Shift(Ref, frozen=True, kw_only=True):
 
     how: Literal["rewritten", "superseded", "deleted"]
     size: float
+    basis: Basis
+    evidence: str | None
 
 
 class StaleNote(Ref, frozen=True, kw_only=True):

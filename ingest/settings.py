@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 
 import msgspec
 
+from ..graph.domain.edges import Basis
 from ..graph.domain.errors import BackstoryError
 from ..graph.text.periods import Calendar, DateOrder
 
@@ -49,6 +50,8 @@ class Settings(Calendar, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Patterns of files that are notes although git ignores them."""
     fields: dict[Role, tuple[str, ...]] = msgspec.field(default_factory=dict)
     """More keys to read for a role, before the usual ones."""
+    basis: Basis = "likely"
+    """The weakest causes to store."""
 
     def __post_init__(self) -> None:
         # The same settings compare equal whether they were given as lists or came back from JSON.
@@ -97,8 +100,9 @@ def has_deep_key(toml: str) -> bool:
 
 def _settings(table: dict[str, Any]) -> Settings:
     _require_known("setting", table, Settings.__struct_fields__)
-    if "date_order" in table:
-        _require_known("date_order", [table["date_order"]], get_args(DateOrder))
+    for key, choices in (("date_order", DateOrder), ("basis", Basis)):
+        if key in table:
+            _require_known(key, [table[key]], get_args(choices))
     table |= {key: _listed(table[key]) for key in ("ignore", "include") if key in table}
     if isinstance(fields := table.get("fields"), dict):
         if misplaced := sorted(fields.keys() & Settings.__struct_fields__):

@@ -15,6 +15,7 @@ from backstory.ingest.sources.identity import Tracker
 
 NAMES = ["a", "b", "c", "d"]
 PATHS = [f"{folder}{name}.md" for name in NAMES for folder in ("", "old/")][:6]
+CITING = ["This was superseded by", "See", "This builds on", "After"]
 START = datetime(2024, 1, 1, tzinfo=UTC)
 
 names = st.lists(st.sampled_from([*NAMES, "x"]), max_size=2, unique=True)
@@ -38,7 +39,9 @@ def folders(story):
         folder = dict(folder)
         for action, path, detail in changes:
             if action == "write":
-                body = f"Said in step{step}x of {path}. See [[{NAMES[step % 4]}]]."
+                body = (
+                    f"Said in step{step}x of {path}. {CITING[len(changes) % 4]} [[{NAMES[step % 4]}]], in step{step}x."
+                )
                 folder[path] = note(body, title=f"step{step}x {path}", tags=f"step{step}x", **detail)
             elif path in folder:
                 text = folder.pop(path)

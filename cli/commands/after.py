@@ -17,4 +17,4 @@ def after(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
 
     NOTE is a path, any name that a link could use, or words to search for.
     """
-    output.draw(graph.after(**asked), format, asked["as_of"])
+    output.draw(graph.after(**asked), format, asked)

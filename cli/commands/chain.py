@@ -11,9 +11,10 @@ if TYPE_CHECKING:
 
 @click.command("chain")
 @click.argument("chain", metavar="ID")
+@options.basis("likely")
 @options.as_of
 @options.picture
 @options.pass_graph
 def chain(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
     """Show a causal chain's notes in causal order."""
-    output.draw(graph.chain(**asked), format, asked["as_of"])
+    output.draw(graph.chain(**asked), format, asked)

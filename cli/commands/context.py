@@ -19,12 +19,13 @@ if TYPE_CHECKING:
     metavar="N",
     help="At most N tokens, of four bytes each.",
 )
+@options.basis("likely")
 @options.filters
 @options.pass_graph
 def context(graph: "Graph", output: Output, **asked: Any) -> None:
     """Write a cited briefing that fits a budget of tokens.
 
-    It holds the best notes for QUERY, or else the present state, with their causes and successors, in order of time.
+    It holds the best notes for QUERY, or else the present state, with their causes, successors and related notes.
     """
     briefing = graph.context(**asked)
     output.show(briefing, text=briefing.text)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command("stale")
+@options.basis("stated")
 @options.limit(None)
 @options.filters
 @options.pass_graph

@@ -22,4 +22,4 @@ if TYPE_CHECKING:
 @options.pass_graph
 def timeline(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
     """Show notes over time, oldest first."""
-    output.draw(graph.timeline(**asked), format, asked["as_of"])
+    output.draw(graph.timeline(**asked), format, asked)

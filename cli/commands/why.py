@@ -18,4 +18,4 @@ def why(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
 
     NOTE is a path, any name that a link could use, or words to search for.
     """
-    output.draw(graph.why(**asked), format, asked["as_of"])
+    output.draw(graph.why(**asked), format, asked)

@@ -26,7 +26,8 @@ READING = {
     "successors, in order of time. Use it before a task, in place of a search and many reads. "
     "With no query it gives the present state.",
     "get_note": "Read one note whole, as it is or as it was. Its `layer` is what to pass to `write` as if_layer.",
-    "why": "Answer 'what led to this?': all causes of a note, causes first. "
+    "why": "Answer 'what led to this?': all causes of a note, causes first, with its own `reasons`. "
+    "An edge's `basis` is declared, stated (in `evidence`) or only likely; `related` notes are not known causes. "
     "With then, as they read at the time, flagging those edited since.",
     "after": "Answer 'what came of this?': all that followed from a note. Use it to see what a change would affect.",
     "path": "Answer 'how did this lead to that?': the shortest causal route between two notes.",

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 
 from ...graph.results import Edge, Ref
+from ...graph.text.markup import quoted
 from ..render.text import clean
 
 # Mermaid reads HTML, Markdown, maths, icons and directives inside a label, so only what is known to be inert stays.
@@ -20,7 +21,9 @@ def mermaid(notes: Sequence[Ref], edges: Sequence[Edge], focus: Ref | None) -> s
     for note in notes:
         label = "<br>".join(map(_mermaid_text, _label(note)))
         lines.append(f'{names[note.path]}["{label}"]')
-    lines += [f"{names[edge.to]} {'-->' if edge.type == 'FOLLOWS' else '-.->'} {names[edge.from_]}" for edge in edges]
+    for edge in edges:
+        label = f'|"{"<br>".join(map(_mermaid_text, _evidence(edge)))}"|' if edge.evidence else ""
+        lines.append(f"{names[edge.to]} {'-->' if edge.type == 'FOLLOWS' else '-.->'}{label} {names[edge.from_]}")
     lines += [f"style {names[note.path]} stroke-dasharray:4" for note in notes if note.superseded_by]
     if focus:
         lines.append(f"style {names[focus.path]} stroke-width:3px")
@@ -31,13 +34,23 @@ def dot(notes: Sequence[Ref], edges: Sequence[Edge], focus: Ref | None) -> str:
     names = _names(notes)
     lines = ["digraph backstory {", 'node [shape=box, style=rounded, fontname="Helvetica"]']
     for note in notes:
-        label = r"\n".join(line.translate(_DOT_ESCAPES) for line in _label(note))
         dashed = ', style="rounded,dashed"' if note.superseded_by else ""
         bold = ", penwidth=3" if note == focus else ""
-        lines.append(f'{names[note.path]} [label="{label}"{dashed}{bold}]')
+        lines.append(f'{names[note.path]} [label="{_dot_text(_label(note))}"{dashed}{bold}]')
     for edge in edges:
-        lines.append(f"{names[edge.to]} -> {names[edge.from_]}{'' if edge.type == 'FOLLOWS' else ' [style=dotted]'}")
+        styles = [] if edge.type == "FOLLOWS" else ["style=dashed" if edge.basis else "style=dotted"]
+        if edge.evidence:
+            styles.append(f'label="{_dot_text(_evidence(edge))}", fontname="Helvetica", fontsize=10')
+        lines.append(f"{names[edge.to]} -> {names[edge.from_]}" + (f" [{', '.join(styles)}]" if styles else ""))
     return "\n  ".join(lines) + "\n}\n"
+
+
+def _dot_text(lines: list[str]) -> str:
+    return r"\n".join(line.translate(_DOT_ESCAPES) for line in lines)
+
+
+def _evidence(edge: Edge) -> list[str]:
+    return textwrap.wrap(clean(f"{edge.basis}: {quoted(edge.evidence or '', 120)}"), width=36)
 
 
 def _mermaid_text(line: str) -> str:

@@ -11,6 +11,8 @@ from datetime import date
 from msgspec import Struct
 
 from ...graph.analyst.past import Span, past_layers, past_links
+from ...graph.domain.edges import Basis
+from ...graph.text.markup import readable
 from ...graph.view.view import View
 
 # In characters. Half of the budget is shared out among the notes as they stand, and their past has the rest.
@@ -47,11 +49,20 @@ class Card(Struct, frozen=True):
     former: bool
 
 
+class Tie(Struct, frozen=True):
+    """What joined two notes for a time. A plain link has no `basis`."""
+
+    span: FrameRange
+    basis: Basis | None
+    evidence: str | None
+
+
 class Arrow(Struct, frozen=True):
+    """Of its `ties` that hold, the first is shown."""
+
     cause: int
     effect: int
-    causal: bool
-    spans: list[FrameRange]
+    ties: list[Tie]
 
 
 class Frames(Struct, frozen=True):
@@ -63,11 +74,11 @@ class Frames(Struct, frozen=True):
     arrows: list[Arrow]
 
 
-def frames_of(view: View, ids: list[str], former: list[str], types: list[str]) -> Frames:
-    """The notes in the order of `ids`, with an arrow for each link of these `types` among them."""
+def frames_of(view: View, ids: list[str], former: list[str], basis: Basis, *others: str) -> Frames:
+    """The notes in the order of `ids`, with an arrow for each cause, and each link of `others` types."""
     share = min(LONGEST_TEXT, TEXT_BUDGET // 2 // max(len(ids), 1))
     layers = past_layers(view, ids, newest=LAYERS_WITH_TEXT, characters=share)
-    links = past_links(view, ids, types)
+    links = past_links(view, ids, basis, *others)
     ends = {end for span in (*layers, *links) for end in (span.valid_from, span.valid_to)}
     moments = sorted(end for end in ends if end <= view.moment)
 
@@ -84,17 +95,18 @@ def frames_of(view: View, ids: list[str], former: list[str], types: list[str]) -
     position = {id: number for number, id in enumerate(ids)}
     superseded = defaultdict(list)
     arrows = defaultdict(list)
-    for link in links:
+    for link in sorted(links, key=lambda link: not link.basis):
         if link.type == "SUPERSEDES":
             superseded[link.cause].append(frame_range(link))
         else:
-            arrows[position[link.cause], position[link.effect], link.type == "FOLLOWS"].append(frame_range(link))
+            tie = Tie(frame_range(link), link.basis, link.evidence and readable(link.evidence))
+            arrows[position[link.cause], position[link.effect]].append(tie)
 
     return Frames(
         [f"{moment.astimezone(view.vault.calendar.zone):%Y-%m-%d %H:%M %Z}" for moment in moments],
         list(texts.paragraphs),
         [Card(sorted(versions[id], key=lambda version: version.number), superseded[id], id in former) for id in ids],
-        [Arrow(*key, spans) for key, spans in sorted(arrows.items())],
+        [Arrow(*ends, ties) for ends, ties in sorted(arrows.items())],
     )
 
 

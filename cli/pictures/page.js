@@ -15,7 +15,8 @@ let chosen = page.focus;
 
 const holds = ([first, end]) => first <= step && step < end;
 const versionOf = (note) => notes[note].versions.find((version) => holds(version.span));
-const isDrawn = (arrow) => arrow.spans.some(holds) && versionOf(arrow.cause) && versionOf(arrow.effect);
+const tieOf = (arrow) => arrow.ties.find((tie) => holds(tie.span));
+const isDrawn = (arrow) => tieOf(arrow) && versionOf(arrow.cause) && versionOf(arrow.effect);
 const touches = (arrow, note) => arrow.cause === note || arrow.effect === note;
 
 function add(parent, tag, className = "", textContent = "") {
@@ -46,7 +47,7 @@ function buildGraph() {
   sheet.classList.toggle("crowded", arrows.length > 40);
   arrows.forEach((arrow, number) => {
     const curve = svg.appendChild(document.createElementNS(svg.namespaceURI, "path"));
-    curve.setAttribute("class", arrow.causal ? "arrow" : "arrow plain");
+    curve.setAttribute("class", "arrow");
     curve.setAttribute("d", layout.curves[number]);
     curves.push(curve);
   });
@@ -85,7 +86,10 @@ function paint() {
     card.classList.toggle("fresh", version.span[0] === step);
     card.classList.toggle("unmatched", !card.title.toLowerCase().includes(sought));
   }
-  curves.forEach((curve, number) => curve.classList.toggle("absent", !isDrawn(arrows[number])));
+  curves.forEach((curve, number) => {
+    curve.classList.toggle("absent", !isDrawn(arrows[number]));
+    curve.dataset.basis = tieOf(arrows[number])?.basis ?? "linked";
+  });
   for (const period of document.querySelectorAll(".period")) period.hidden = !period.querySelector(".card:not(.absent)");
   document.querySelectorAll(".row .when").forEach((label, number) => {
     const shown = layout.rows[number].filter((note) => !notes[note].former || linked.has(note));
@@ -132,9 +136,13 @@ function read() {
   if (version.reason) add(reader, "p", "facts", version.reason);
 
   for (const [heading, own, other] of [["Comes from", "effect", "cause"], ["Leads to", "cause", "effect"]]) {
-    const others = new Set(arrows.filter((arrow) => arrow[own] === chosen && isDrawn(arrow)).map((arrow) => arrow[other]));
-    if (others.size) add(reader, "h3", "", heading);
-    for (const note of others) add(reader, "button", "", versionOf(note).title).onclick = () => choose(note);
+    const drawn = arrows.filter((arrow) => arrow[own] === chosen && isDrawn(arrow));
+    if (drawn.length) add(reader, "h3", "", heading);
+    for (const arrow of drawn) {
+      const { basis, evidence } = tieOf(arrow);
+      add(reader, "button", "", versionOf(arrow[other]).title).onclick = () => choose(arrow[other]);
+      add(reader, "p", "facts evidence", evidence ? `${basis}: “${evidence}”` : (basis ?? "linked"));
+    }
   }
 
   add(reader, "hr");

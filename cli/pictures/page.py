@@ -9,6 +9,7 @@ from string import Template
 from msgspec import Struct, json
 
 from ...graph.analyst.past import former_neighbours
+from ...graph.domain.edges import Basis
 from ...graph.domain.errors import UsageError
 from ...graph.results import Ref, Route, Timeline, Walk
 from ...graph.view.view import View
@@ -43,7 +44,7 @@ class Page(Struct, frozen=True):
         )
 
 
-def graph_page(view: View, answer: Walk | Route, notes: list[Ref]) -> Page:
+def graph_page(view: View, answer: Walk | Route, notes: list[Ref], basis: Basis) -> Page:
     """`notes` are all those of the answer, in causal order."""
     ids = [note.id for note in notes]
     _require_at_most(LARGEST_GRAPH, ids, "draw fewer, or use --format dot")
@@ -51,18 +52,19 @@ def graph_page(view: View, answer: Walk | Route, notes: list[Ref]) -> Page:
     if isinstance(answer, Walk):
         causes = answer.direction == "why"
         title = f"What led to “{answer.note.title}”" if causes else f"What came of “{answer.note.title}”"
-        former = former_neighbours(view, ids, causes=causes, limit=MOST_FORMER_NOTES)
+        former = former_neighbours(view, ids, basis, causes=causes, limit=MOST_FORMER_NOTES)
         ids = former + ids if causes else ids + former
         focus = ids.index(answer.note.id)
     else:
         title = f"From “{notes[0].title}” to “{notes[-1].title}”" if notes else "No notes"
         focus = None
 
-    frames = frames_of(view, ids, former, list({"FOLLOWS", *(edge.type for edge in answer.edges)}))
+    frames = frames_of(view, ids, former, basis, *{edge.type for edge in answer.edges if not edge.basis})
     days = [note.versions[-1].day for note in frames.notes]
     layout = lay_out(days, [(arrow.cause, arrow.effect) for arrow in frames.arrows])
     legend = (
-        "Time runs down the page, and arrows run from cause to effect. Yellow marks what changed at the moment shown."
+        "Time runs down the page, and arrows run from cause to effect. A dashed one is only likely; click a note for "
+        "the evidence. Yellow marks what changed at the moment shown."
     )
     return Page(_dated(title, view), [legend, *answer.notices], frames, focus, layout)
 
@@ -73,7 +75,7 @@ def timeline_page(view: View, answer: Timeline) -> Page:
     position = {id: number for number, id in enumerate(ids)}
     periods = [(period.label, [position[note.id] for note in period.notes]) for period in answer.periods]
     legend = "Yellow marks what changed at the moment shown."
-    frames = frames_of(view, ids, [], ["FOLLOWS"])
+    frames = frames_of(view, ids, [], "likely")
     return Page(_dated("Timeline", view), [legend, *answer.notices], frames, periods=periods)
 
 

@@ -63,12 +63,20 @@ def flow(parts: Iterable[str], first: str = "", rest: str = "", gap: str = "  ")
     """Parts on one line after `first`, going on to lines that start with `rest` where the terminal is too narrow."""
     line, bare, room = first, True, columns()
     for part in filter(None, parts):
-        if not bare and width(line + gap + part) > room:
-            yield line.rstrip()
-            line, bare = rest, True
-        line += part if bare else gap + part
-        bare = False
+        for at, piece in enumerate(_words(part) if width(rest + part) > room else [part]):
+            joint = " " if at else gap
+            if not bare and width(line + joint + piece) > room:
+                yield line.rstrip()
+                line, bare = rest, True
+            line += piece if bare else joint + piece
+            bare = False
     yield line.rstrip()
+
+
+def _words(styled: str) -> list[str]:
+    """Each in the style that the whole begins with."""
+    style = found[0] if (found := re.match(r"(?:\x1b\[\d+m)+", styled)) else ""
+    return [f"{style}{word}\x1b[0m" if style else word for word in click.unstyle(styled).split()]
 
 
 def table(rows: Sequence[Sequence[str]], indent: str = "", narrow: Iterable[str] | None = None) -> Iterator[str]:
@@ -100,10 +108,14 @@ def marks(ref: "Ref") -> str:
 
 
 def cite(ref: "Ref") -> list[str]:
-    """A note on a line of its own. A title that is only the file's name is not said twice."""
-    is_name = ref.path.rpartition("/")[2].rpartition(".")[0] == ref.title
-    return ["" if is_name else bold(clean(ref.title)), path(ref.path), day(ref) if ref.date else "", marks(ref)]
+    """A note on a line of its own."""
+    return [bold(_title(ref)), path(ref.path), day(ref) if ref.date else "", marks(ref)]
 
 
 def listing(refs: Sequence["Ref"], indent: str = "") -> Iterator[str]:
-    return table([(day(ref), path(ref.path), clean(ref.title), marks(ref)) for ref in refs], indent)
+    return table([(day(ref), path(ref.path), _title(ref), marks(ref)) for ref in refs], indent)
+
+
+def _title(ref: "Ref") -> str:
+    """One that is only the file's name is not said twice."""
+    return "" if ref.path.rpartition("/")[2].rpartition(".")[0] == ref.title else clean(ref.title)

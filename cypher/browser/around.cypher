@@ -2,8 +2,8 @@
 // $path: the note's path
 MATCH (note:Note {path: $path})
 CALL (note) {
-  MATCH p = (note)-[:FOLLOWS]->{0,3}(:Note) RETURN p LIMIT 50
-  UNION ALL MATCH p = (note)<-[:FOLLOWS]-{1,3}(:Note) RETURN p LIMIT 50
+  MATCH p = (note)-[:FOLLOWS|LIKELY_FOLLOWS]->{0,3}(:Note) RETURN p LIMIT 50
+  UNION ALL MATCH p = (note)<-[:FOLLOWS|LIKELY_FOLLOWS]-{1,3}(:Note) RETURN p LIMIT 50
   UNION ALL MATCH p = (note)-[:LINKS_TO|SUMMARIZES]-(:Note) RETURN p LIMIT 20
 }
 RETURN p

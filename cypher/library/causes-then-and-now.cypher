@@ -3,7 +3,8 @@
 // $moment: a time
 WITH datetime($moment) AS moment
 MATCH (:Note {path: $note})-[r:FOLLOWS|PAST_FOLLOWS]->(cause)
-WITH moment, cause, max(r.valid_from <= moment < r.valid_to) AS held_then, max(type(r) = 'FOLLOWS') AS holds_now
+WITH moment, cause, max(r.valid_from <= moment < r.valid_to) AS held_then, max(type(r) = 'FOLLOWS') AS holds_now,
+  max(CASE WHEN r.valid_from <= moment < r.valid_to OR type(r) = 'FOLLOWS' THEN [r.valid_to, r.basis, r.evidence] END) AS last
 WHERE held_then OR holds_now
 OPTIONAL MATCH (cause)-[:HAS_LAYER]->(old WHERE old.valid_from <= moment < old.valid_to)
 OPTIONAL MATCH (cause)-[:CURRENT]->(new)
@@ -15,5 +16,5 @@ RETURN cause.path AS path,
     WHEN old.header <> new.header THEN 'header edited'
     ELSE 'the same'
   END AS since_then,
-  old.number AS layer_then, new.number AS layer_now
+  old.number AS layer_then, new.number AS layer_now, last[1] AS basis, last[2] AS evidence
 ORDER BY path

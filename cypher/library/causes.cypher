@@ -1,4 +1,4 @@
-// Everything that led to a note, as the vault stood at a moment.
+// Everything that led to a note by declared and stated causes, as the vault stood at a moment.
 // $note: a note's path
 // $moment: a time
 WITH datetime($moment) AS moment

@@ -2,16 +2,19 @@
 // Layers with the same `substance` say the same, so a new tag, a new format or an absence changes nothing here.
 // $ids: null, or the only notes to look at
 // $types: the edge types that a note rests on
+// $refused: the bases that do not count
 // $moment: a datetime
 MATCH (note)-[r:$any($types) WHERE r.valid_from <= $moment]->(cause)
-WHERE note <> cause AND ($ids IS NULL OR note.id IN $ids)
+WHERE note <> cause AND NOT coalesce(r.basis, '') IN $refused AND ($ids IS NULL OR note.id IN $ids)
 WITH note, collect(r) AS edges
 MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_to > $moment AND layer.valid_from <= $moment)
 MATCH (note)-[:HAS_LAYER]->(same WHERE same.substance = layer.substance AND same.valid_from <= $moment)
 UNWIND [r IN edges WHERE r.valid_to > same.valid_from AND r.valid_from < same.valid_to] AS r
 WITH note, layer, endNode(r) AS cause, max(r.valid_to) > $moment AS holds,
-  min(coll.max([r.valid_from, same.recorded_at])) AS written
-WITH cause, collect({note: note, layer: layer, holds: holds, written: written}) AS resting
+  min(coll.max([r.valid_from, same.recorded_at])) AS written,
+  max([r.basis IS NOT NULL, r.valid_to, coalesce(r.basis, 'declared'), r.evidence]) AS latest
+WITH cause, collect({note: note, layer: layer, holds: holds, written: written, basis: latest[2], evidence: latest[3]})
+  AS resting
 
 // Each cause is read once, however many notes rest on it.
 CALL (cause) {
@@ -32,4 +35,5 @@ WITH it, then, now, CASE
   WHEN NOT it.holds THEN null
   WHEN any(s IN supersessions WHERE it.written < s.began AND $moment < s.ended) THEN 'superseded'
   WHEN then.digest <> now.digest AND coalesce(then.substance <> now.substance, true) THEN 'rewritten' END AS how
-RETURN count(*) AS checked, collect(CASE WHEN how IS NOT NULL THEN {layer: it.layer.id, then: then.id, now: now.id, how: how} END) AS moved
+RETURN count(*) AS checked, collect(CASE WHEN how IS NOT NULL THEN
+  it {.basis, .evidence, layer: it.layer.id, then: then.id, now: now.id, how} END) AS moved

@@ -1,9 +1,9 @@
-// The edges among some notes, each as [effect, cause, whether it is causal].
+// The edges among some notes, each as [effect, cause, its type today, its basis and evidence].
 // $ids: the notes
 // $types: the edge types that count
-// $causal: those of them that are causal
+// $refused: the bases that do not count
 // $moment: a datetime
 UNWIND $ids AS id
 MATCH (:AnyNote {id: id})-[r:$any($types) WHERE r.valid_from <= $moment < r.valid_to]->(cause WHERE cause.id IN $ids)
-WITH id, cause, max(type(r) IN $causal) AS causal
-RETURN collect([id, cause.id, causal]) AS edges
+WHERE NOT coalesce(r.basis, '') IN $refused
+RETURN collect([id, cause.id, replace(type(r), 'PAST_', ''), r {.basis, .confidence, .evidence, .evidence_in}]) AS edges

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from ..db.values import natives
-from ..domain.edges import with_past
+from ..domain.edges import Basis, walked
 from ..domain.ids import layer_id
 from ..results import Result
 from ..view.view import View
@@ -34,7 +34,9 @@ class PastLayer(Span, frozen=True, kw_only=True):
 class PastLink(Span, frozen=True, kw_only=True):
     cause: str
     effect: str
-    type: Literal["FOLLOWS", "LINKS_TO", "SUPERSEDES"]
+    type: Literal["FOLLOWS", "LIKELY_FOLLOWS", "LINKS_TO", "SUPERSEDES"]
+    basis: Basis | None
+    evidence: str | None
 
 
 def past_layers(view: View, ids: list[str], *, newest: int, characters: int) -> list[PastLayer]:
@@ -56,11 +58,11 @@ def past_layers(view: View, ids: list[str], *, newest: int, characters: int) -> 
     ]
 
 
-def past_links(view: View, ids: list[str], types: list[str]) -> list[PastLink]:
-    """The links of these types among the notes, and every link that supersedes one of them."""
-    return [PastLink(**natives(row)) for row in view.ask("pictures/links", ids=ids, types=with_past(*types))]
+def past_links(view: View, ids: list[str], basis: Basis, *others: str) -> list[PastLink]:
+    """The causes among the notes, their links of `others` types, and every link that supersedes one of them."""
+    return [PastLink(**natives(row)) for row in view.ask("pictures/links", ids=ids, **walked(basis, *others))]
 
 
-def former_neighbours(view: View, ids: list[str], *, causes: bool, limit: int) -> list[str]:
+def former_neighbours(view: View, ids: list[str], basis: Basis, *, causes: bool, limit: int) -> list[str]:
     """The ids of other notes that were once direct causes of these, or else direct effects."""
-    return [row["id"] for row in view.ask("pictures/former", ids=ids, causes=causes, limit=limit)]
+    return [row["id"] for row in view.ask("pictures/former", ids=ids, causes=causes, limit=limit, **walked(basis))]

@@ -1,8 +1,11 @@
 """The one table of edge types. Ending an edge, the census, the walks and the analysts' models all follow from it."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Meaning = Literal["cause", "link", "relation", "group", "structure"]
+
+Basis = Literal["declared", "stated", "likely"]
+"""Why an edge is taken to be causal, the strongest first: a field, a sentence, or the way that it is cited."""
 
 
 class EdgeType(NamedTuple):
@@ -17,13 +20,15 @@ class EdgeType(NamedTuple):
     meaning: Meaning
     source: str = "Note"
     ends: bool = True
+    has_basis: bool = False
 
 
 EDGE_TYPES = (
     EdgeType("HAS_LAYER", "Layer", "layers", "structure", source="AnyNote", ends=False),
     EdgeType("CURRENT", "Layer", "current", "structure", ends=False),
-    EdgeType("FOLLOWS", "Note", "follows", "cause"),
-    EdgeType("SUPERSEDES", "Note", "supersedes", "relation"),
+    EdgeType("FOLLOWS", "Note", "follows", "cause", has_basis=True),
+    EdgeType("LIKELY_FOLLOWS", "Note", "likely_follows", "cause", has_basis=True),
+    EdgeType("SUPERSEDES", "Note", "supersedes", "relation", has_basis=True),
     EdgeType("SUMMARIZES", "Note", "summarizes", "relation"),
     EdgeType("LINKS_TO", "Note", "links_to", "link"),
     EdgeType("AWAITS", "Missing", "awaits", "group"),
@@ -43,6 +48,12 @@ GROUP_EDGES = {edge.target.lower(): edge for edge in EDGE_TYPES if edge.meaning 
 def meaning(*meanings: Meaning) -> list[str]:
     """The edge types that have one of these meanings."""
     return [edge.name for edge in EDGE_TYPES if edge.meaning in meanings]
+
+
+def walked(basis: Basis, *others: str) -> dict[str, list[str]]:
+    """The parameters by which a query takes causes of this basis or a stronger one, and edges of the `others` types."""
+    bases = list(get_args(Basis))
+    return {"types": with_past(*meaning("cause"), *others), "refused": bases[bases.index(basis) + 1 :]}
 
 
 def with_past(*types: str) -> list[str]:

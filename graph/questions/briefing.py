@@ -4,13 +4,15 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..results import Ref, Role
+from ..results import Edge, Ref, Role
 from ..text.markdown import Span
+from ..text.markup import quoted
 from ..text.outline import Outline
 
 TokenCounter = Callable[[str], int]
 
 LEAST = 70  # tokens: with less of its text than this, a note says nothing
+LONGEST_QUOTE = 200
 GAP = "\n[…]\n"
 
 
@@ -30,6 +32,8 @@ class Entry:
     weight: int = 1
     """Its share of a budget that is short."""
     covers: list[str] = field(default_factory=list)
+    effect: Edge | None = None
+    """From a note in the briefing that follows it."""
 
     def __post_init__(self) -> None:
         self.text = self.body = self.excerpt([(0, len(self.outline.text))])
@@ -56,6 +60,10 @@ class Entry:
         about = [ref.path, ref.date and ref.date[:10], self.facts]
         about += [f"superseded by {path}" for path in ref.superseded_by]
         about += [f"stands in for {len(self.covers)} note{'s' * (len(self.covers) > 1)}"] if self.covers else []
+        if edge := self.effect:
+            who = "as this note" if edge.evidence_in == ref.path else "which"
+            said = f", {who} says {quoted(edge.evidence, LONGEST_QUOTE)}" if edge.evidence else ""
+            about.append(f"{edge.basis} cause of {edge.from_}{said}")
         return (
             f"## {ref.title}\n({'; '.join(filter(None, about))})\n{self.text if text is None else text}".rstrip()
             + "\n\n"

@@ -3,14 +3,16 @@
 from msgspec.structs import asdict
 
 from ..db.values import fields_of
-from ..domain.edges import meaning, with_past
+from ..domain.edges import Basis, walked, with_past
 from ..domain.errors import UsageError
 from ..domain.messages import Option
 from ..results import Cited, Context, Ref, Role
 from ..search import best_passages
+from ..search.related import related
 from ..text.outline import Outline
 from ..view.view import View
 from .briefing import Entry, TokenCounter, compose, four_bytes, in_time_order, shrink
+from .causes import edges_among
 from .state import coverage, state
 
 BUDGET = 4000
@@ -18,9 +20,12 @@ TOKENS_A_HIT = 400
 OPENING = 700
 WEIGHTS = {"hit": 2, "successor": 2, "summary": 2, "snapshot": 3}
 BEST_WEIGHT = 7
+MOST_RELATED = 3
 
 
-def context(view: View, query: str | None, budget: int = BUDGET, count: TokenCounter = four_bytes) -> Context:
+def context(
+    view: View, query: str | None, budget: int = BUDGET, count: TokenCounter = four_bytes, basis: Basis = "likely"
+) -> Context:
     if budget < 1:
         raise UsageError("The budget must be 1 token or more.")
     passages: dict[str, list[str]] = {}
@@ -38,7 +43,10 @@ def context(view: View, query: str | None, budget: int = BUDGET, count: TokenCou
         if roles:
             del view.notices[said:]  # what is left out is counted below
 
-    entries = _entries(view, _widened(view, roles), passages)
+    entries = _entries(view, _widened(view, roles, basis), passages)
+    if passages and entries:
+        entries += _related(view, entries)
+    _name_effects(view, entries, basis)
     if count(compose(entries)) > budget:
         entries = _summarized(view, entries, budget, count)
     wanted = len(entries)
@@ -49,25 +57,45 @@ def context(view: View, query: str | None, budget: int = BUDGET, count: TokenCou
     if omitted := wanted - len(entries) + beyond:
         view.notice(f"{omitted:,} more did not fit; raise ", Option("budget"), " to see them.")
     notes = [Cited(**asdict(e.ref), role=e.role, covers=e.covers, cut=e.cut) for e in in_time_order(entries)]
-    return Context(text=text, tokens=count(text), notes=notes, omitted=omitted, notices=view.notices)
+    edges = [entry.effect for entry in in_time_order(entries) if entry.effect]
+    return Context(text=text, tokens=count(text), notes=notes, edges=edges, omitted=omitted, notices=view.notices)
 
 
-def _widened(view: View, roles: dict[str, Role]) -> dict[str, Role]:
+def _widened(view: View, roles: dict[str, Role], basis: Basis) -> dict[str, Role]:
     """With the notes' causes, and whatever supersedes any of them. The order is that of importance."""
 
-    def reached(query: str, ids: list[str], *types: str) -> list[str]:
-        [row] = view.ask(query, ids=ids, types=with_past(*types), depth=None, limit=max(len(roles), 10) * 3)
+    def reached(query: str, ids: list[str], **edges: list[str]) -> list[str]:
+        [row] = view.ask(query, ids=ids, depth=None, limit=max(len(roles), 10) * 3, **(walked(basis) | edges))
         return [id for id, _ in row["found"]]
 
     best = list(roles)[:1]
-    causes = [*reached("walk/why", best, *meaning("cause")), *reached("walk/why", list(roles), *meaning("cause"))]
-    successors = reached("walk/after", [*roles, *causes], "SUPERSEDES")
+    causes = [*reached("walk/why", best), *reached("walk/why", list(roles))]
+    successors = reached("walk/after", [*roles, *causes], types=with_past("SUPERSEDES"))
     widened = dict(roles)
     for id in successors:
         widened.setdefault(id, "successor")
     for id in causes:
         widened.setdefault(id, "cause")
     return widened
+
+
+def _related(view: View, entries: list[Entry]) -> list[Entry]:
+    """Earlier notes on the best hit's subject. Being no causes, they must pass the filters."""
+    best = entries[0]
+    found = related(view, best.ref, best.outline, earlier=True, known={entry.ref.id for entry in entries})
+    ids = [note.layer_id for note in found]
+    passing = set(view.select(among=ids)[1] if view.filtered and ids else ids)
+    more = _entries(view, dict.fromkeys([id for id in ids if id in passing][:MOST_RELATED], "related"), {})
+    for entry in more:
+        entry.facts = "; ".join(filter(None, (entry.facts, f"related to {best.ref.path}, and not known as its cause")))
+    return more
+
+
+def _name_effects(view: View, entries: list[Entry], basis: Basis) -> None:
+    """Give each cause its edge to the most important note that follows it."""
+    ranks = {entry.ref.path: rank for rank, entry in enumerate(entries)}
+    for edge in sorted(edges_among(view, [entry.ref for entry in entries], basis), key=lambda edge: -ranks[edge.from_]):
+        entries[ranks[edge.to]].effect = edge
 
 
 def _entries(view: View, roles: dict[str, Role], passages: dict[str, list[str]]) -> list[Entry]:

@@ -5,14 +5,15 @@ from itertools import filterfalse
 from msgspec.structs import asdict
 
 from ..db.connection import Row
-from ..domain.edges import with_past
+from ..domain.edges import Basis, walked
+from ..domain.messages import Option
 from ..results import Ref, Shift, Stale, StaleNote
 from ..view.view import View
 
 
-def stale(view: View, limit: int | None) -> Stale:
+def stale(view: View, limit: int | None, basis: Basis) -> Stale:
     scope = view.scope()
-    [found] = view.ask("time/stale", ids=scope, types=with_past("FOLLOWS", "SUMMARIZES"))
+    [found] = view.ask("time/stale", ids=scope, **walked(basis, "SUMMARIZES"))
     rows = found["moved"]
     rewritten = {(row["then"], row["now"]) for row in rows if row["how"] == "rewritten"}
     texts = view.texts(layers := {id for pair in rewritten for id in pair})
@@ -23,14 +24,16 @@ def stale(view: View, limit: int | None) -> Stale:
     causes = {ref.layer_id: ref for ref in view.refs(Ref, {row["now"] for row in rows})}
     because: dict[str, list[Shift]] = {}
     for row in rows:
-        shift = Shift(**asdict(causes[row["now"]]), how=row["how"], size=sizes.get((row["then"], row["now"]), 1.0))
+        said = {key: row[key] for key in ("how", "basis", "evidence")}
+        shift = Shift(**asdict(causes[row["now"]]), **said, size=sizes.get((row["then"], row["now"]), 1.0))
         because.setdefault(row["layer"], []).append(shift)
     extras: dict[str, Row] = {
         id: {"because": sorted(shifts, key=lambda shift: (-shift.size, shift.path))} for id, shifts in because.items()
     }
     notes = sorted(view.refs(StaleNote, extras, extras), key=lambda note: (-note.because[0].size, note.path))
     if not found["checked"] and scope != []:
-        view.notice("There was nothing to check: none of these notes has a cause, or summarizes another.")
+        cure = () if basis == "likely" else (" ", Option("basis", "likely"), " takes likely causes too.")
+        view.notice("There was nothing to check: none of these notes has a cause, or summarizes another.", *cure)
     elif not notes and scope != []:
         view.notice("None of these notes rests on one that has since been rewritten, superseded or deleted.")
     view.cut_short(len(notes[:limit]), len(notes))

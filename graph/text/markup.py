@@ -43,5 +43,14 @@ def readable(markdown: str) -> str:
     return " ".join(re.sub("\0", lambda _: next(spans, ""), _REFERENCE_LINK.sub(r"\1", bare)).split())
 
 
+def quoted(markdown: str, most: int) -> str:
+    """Readable, in quotation marks, and cut after a word if it has over `most` characters."""
+    text = readable(markdown)
+    return f"“{text if len(text) <= most else text[:most].rsplit(' ', 1)[0] + '…'}”"
+
+
 def _label(link: re.Match[str]) -> str:
-    return link["wiki"].rpartition("|")[2] if link["wiki"] else link["label"] or ""
+    if not link["wiki"]:
+        return link["label"] or ""
+    first, _, last = link["wiki"].rpartition("|")
+    return first if first and re.fullmatch(r"\S+\.[a-z]\S+", last) else last  # Dendron puts the label first

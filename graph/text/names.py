@@ -159,9 +159,11 @@ class Names(Generic[N]):
 
     def _by_url(self, url: Url, series: Collection[str]) -> Iterator[list[N]]:
         """A note's own URL; or one that ends in its name, if that is too particular to be some other site's too."""
+        if request := url.request:  # others may give it too, as that of an earlier proposal
+            yield [note for note in self._filed(url.key) if number_of(note.path) == request.number]
         yield list(self._filed(url.key))
-        if url.request:
-            yield self._in_series(url.request, series)
+        if request:
+            yield self._in_series(request, series)
         for name in url.parts[-1:]:
             notes = [note for note in self._filed(name) if name == file_name(page_path(note.path))]
             if url.parts[1:] and name not in INDEX_PAGES:

@@ -129,10 +129,13 @@ class Outline:
         """Those of paragraphs and list items, in order. A row of a table counts as one."""
         return (sentence for block in self._blocks for sentence in self._split(block))
 
+    def block_at(self, offset: int) -> Span | None:
+        """The paragraph or list item that holds an offset."""
+        index = bisect_left(self._blocks, (offset + 1,)) - 1
+        return self._blocks[index] if index >= 0 and offset < self._blocks[index][1] else None
+
     def sentence_at(self, offset: int) -> Sentence | None:
-        if (index := bisect_left(self._blocks, (offset + 1,)) - 1) < 0 or offset >= self._blocks[index][1]:
-            return None
-        sentences = self._split(self._blocks[index])
+        sentences = self._split(block) if (block := self.block_at(offset)) else []
         before = bisect_left(sentences, (offset + 1,)) - 1
         return sentences[before] if before >= 0 and offset < sentences[before].end else None
 

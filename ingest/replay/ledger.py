@@ -9,6 +9,7 @@ from operator import attrgetter
 from msgspec import Struct, msgpack
 
 from ...graph.text.names import Names, Naming, wanted_keys
+from ..causes.citations import Citation
 from ..notes.note import Flaw, Link
 
 PAGE = 64
@@ -68,11 +69,15 @@ class NoteRecord(Struct, array_like=True, gc=False, eq=False):
     groups: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
     references: tuple[tuple[str, ...], ...] = ()
+    citations: tuple[Citation, ...] = ()
+    given: tuple[str, ...] = ()
+    """The kinds of causal link that it has a field for, which overrides its prose."""
+    day: date | None = None
     chunks: tuple[str, ...] = ()
     edges: tuple[Edge, ...] = ()
     """The stored edges that leave it and that hold."""
     inward: tuple[Edge, ...] = ()
-    """The edges that it declares from other notes to itself, as `superseded_by` does."""
+    """The edges that it declares or states from other notes to itself, as `superseded_by` does."""
     bindings: dict[tuple[str, ...], Binding] = {}
     """By the targets of each causal link."""
     flaws: tuple[Flaw, ...] = ()
@@ -135,8 +140,8 @@ class Ledger:
         """The notes whose links may mean something else once these name keys come or go; and perhaps a few more."""
         return {id for key in keys for id in self._linkers.get(key, ())}
 
-    def declared_from(self, source: str) -> list[Edge]:
-        """The edges that other notes declare from `source`."""
+    def given_from(self, source: str) -> list[Edge]:
+        """The edges that other notes give from `source`."""
         return sorted(self._inward.get(source, ()), key=attrgetter("key"))
 
     def set_inward(self, note: NoteRecord, edges: tuple[Edge, ...]) -> None:

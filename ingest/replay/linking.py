@@ -1,10 +1,15 @@
-"""Which edges a note declares, given the notes that exist."""
+"""Which edges a note gives, by its fields and its text, given the notes that exist."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...graph.domain.edges import GROUP_EDGES
+from msgspec import structs
+
+from ...graph.domain.edges import GROUP_EDGES, Basis
 from ...graph.domain.ids import group_key
 from ...graph.text.references import url_of
+from ..causes.citations import Citation
+from ..causes.scoring import judge
 from ..notes.note import Flaw, Link
 from .ledger import Binding, Edge, EdgeKey, Ledger, NoteRecord
 
@@ -16,6 +21,8 @@ _TYPES = {
     "summarizes": ("SUMMARIZES",),
     "link": ("LINKS_TO",),
 }
+_REVERSED = ("followed_by", "superseded_by")
+_DECLARED = (("basis", "declared"), ("confidence", 1.0))
 
 
 class Linked(NamedTuple):
@@ -24,17 +31,20 @@ class Linked(NamedTuple):
 
 
 def inward_edges(note: NoteRecord, ledger: Ledger) -> tuple[Edge, ...]:
-    """The edges that a note declares from other notes to itself."""
-    return tuple(
-        Edge(type, found[0].id, note.id)
+    """The edges that a note declares or states from other notes to itself."""
+    edges = [
+        Edge(type, found[0].id, note.id, _DECLARED)
         for link in note.links
         if link.kind == "superseded_by" and (found := _resolve(link, note, ledger)) and found[0] is not note
         for type in _TYPES[link.kind]
-    )
+    ]
+    if any(citation.relation in _REVERSED for citation in note.citations):
+        edges += [edge for edge in _read_from_text(note, ledger) if edge.target == note.id]
+    return tuple(edges)
 
 
-def outward_edges(note: NoteRecord, ledger: Ledger) -> Linked:
-    """Every edge that leaves a note, whichever end declares it, and what is wrong with the note's own links."""
+def outward_edges(note: NoteRecord, ledger: Ledger, basis: Basis) -> Linked:
+    """Every edge that leaves a note, whichever end gives it, and what is wrong with the note's own links."""
     edges = [Edge(GROUP_EDGES[key.partition(":")[0]].name, note.id, key) for key in note.groups]
     flaws = []
     causal = {link.targets for link in note.links if link.kind != "link"}
@@ -48,14 +58,51 @@ def outward_edges(note: NoteRecord, ledger: Ledger) -> Linked:
             if link.kind in ("follows", "supersedes"):
                 edges.append(Edge(GROUP_EDGES["missing"].name, note.id, group_key("missing", _name(link))))
         elif link.kind != "superseded_by" and (found[0] is not note or link.kind == "follows"):
-            edges += [Edge(type, note.id, found[0].id) for type in _TYPES[link.kind]]
+            properties = _DECLARED if "FOLLOWS" in _TYPES[link.kind] else ()
+            edges += [Edge(type, note.id, found[0].id, properties) for type in _TYPES[link.kind]]
     for targets in note.references:
-        if 0 < len(found := _named(targets, note, ledger)) <= MOST_NAMESAKES and note not in found:
-            edges.append(Edge("LINKS_TO", note.id, found[0].id))
+        if other := _referred_to(targets, note, ledger):
+            edges.append(Edge("LINKS_TO", note.id, other.id))
+    inward = ledger.given_from(note.id)
     first: dict[EdgeKey, Edge] = {}
-    for edge in (*edges, *ledger.declared_from(note.id)):
+    for edge in (*edges, *(edge for edge in inward if edge.properties == _DECLARED)):
         first.setdefault(edge.key, edge)
+    if note.citations or inward:
+        own = [edge for edge in _read_from_text(note, ledger) if edge.source == note.id]
+        _add_read(first, [*own, *inward], note, basis)
     return Linked(tuple(first.values()), tuple(flaws))
+
+
+def _read_from_text(note: NoteRecord, ledger: Ledger) -> Iterator[Edge]:
+    """The edges, from a note or to it, that its prose gives."""
+    by_note: dict[NoteRecord, list[Citation]] = {}
+    for citation in note.citations:
+        if other := _referred_to(citation.targets, note, ledger):
+            by_note.setdefault(other, []).append(citation)
+    for other, citations in by_note.items():
+        if verdict := judge(citations, note, other, len(by_note)):
+            relation, basis, confidence, evidence = verdict
+            ends, side = ((other.id, note.id), "cause") if relation in _REVERSED else ((note.id, other.id), "effect")
+            said = ("basis", basis), ("confidence", confidence), ("evidence", evidence), ("evidence_in", side)
+            yield Edge("LIKELY_FOLLOWS" if basis == "likely" else "FOLLOWS", *ends, said)
+            if relation.startswith("supersede") and relation not in note.given:
+                yield Edge("SUPERSEDES", *ends, said)
+
+
+def _add_read(edges: dict[EdgeKey, Edge], read: list[Edge], note: NoteRecord, basis: Basis) -> None:
+    """A field outranks a sentence, and that a guess. A `follows` field lists all but what is superseded."""
+    replacements = {edge.target: edge for edge in reversed(read) if edge.type == "SUPERSEDES"}
+    effects = {edge.source for edge in note.inward}
+    for edge in sorted(read, key=lambda edge: edge.type == "LIKELY_FOLLOWS"):
+        if replacement := replacements.get(edge.target):
+            edge = structs.replace(edge, properties=replacement.properties)
+        elif "follows" in note.given:
+            continue
+        is_known = edge.target in effects or any(
+            (type, note.id, edge.target) in edges for type in ("FOLLOWS", "SUMMARIZES")
+        )
+        if edge.type != "LIKELY_FOLLOWS" or (basis == "likely" and not is_known):
+            edges.setdefault(edge.key, edge)
 
 
 def bindings(note: NoteRecord, ledger: Ledger) -> dict[tuple[str, ...], Binding]:
@@ -89,6 +136,11 @@ def _named(targets: tuple[str, ...], note: NoteRecord, ledger: Ledger) -> list[N
         if found := ledger.names.resolve(target, note.path, note.naming.series):
             return found
     return []
+
+
+def _referred_to(targets: tuple[str, ...], note: NoteRecord, ledger: Ledger) -> NoteRecord | None:
+    found = _named(targets, note, ledger)
+    return found[0] if 0 < len(found) <= MOST_NAMESAKES and note not in found else None
 
 
 def _namesakes(link: Link, note: NoteRecord, ledger: Ledger) -> dict[str, NoteRecord]:

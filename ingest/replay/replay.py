@@ -11,6 +11,7 @@ from ...graph.domain.ids import group_key, layer_id
 from ...graph.text.digests import digest
 from ...graph.text.names import Naming, name_keys
 from ...graph.text.words import chunk_words
+from ..causes.citations import citations
 from ..log.records import Branch, Change, Entry, Header, LateCommit, Moment, Rewording
 from ..notes import parse
 from ..notes.chunks import split
@@ -166,6 +167,11 @@ class Replay:
         self._ledger.note_links(note)
         shared = shared_properties(note.path, parsed, note.first_day, self._zone)
         self._store_note(note, shared)
+        note.given = tuple(sorted(parsed.given))
+        note.citations = citations(note.path, parsed) if self._header.settings.basis != "declared" else ()
+        if note.day != (day := shared.get("day")):  # a likely cause must not be later than its effect
+            note.day = day
+            self._changed_names.update(note.names)
         self._batch.text_size += len(parsed.header) + len(parsed.body)
         self._chunk(note, parsed, entry.vector if entry.vector_model == self._header.model else None)
         note.may_have_vector = bool(entry.vector)
@@ -176,7 +182,7 @@ class Replay:
     def _blank(self, note: NoteRecord, *, pruned: bool) -> Row:
         """A deletion, or the stub of a pruned layer: no text, so no chunks, groups or links."""
         note.key = note.unformatted = None
-        note.links = note.references = note.flaws = note.groups = ()
+        note.links = note.references = note.citations = note.given = note.flaws = note.groups = ()
         self._set_chunks(note, {})
         shared = {"path": note.path, "title": note.naming.title}
         if pruned:
@@ -268,7 +274,7 @@ class Replay:
             self._ledger.set_inward(self._touch(note), edges)
 
     def _link(self, note: NoteRecord, at: datetime) -> None:
-        edges, link_flaws = outward_edges(note, self._ledger)
+        edges, link_flaws = outward_edges(note, self._ledger, self._header.settings.basis)
         problems = note.flaws + link_flaws
         bound = bindings(note, self._ledger)
         if (edges, problems, bound) == (note.edges, note.problems, note.bindings):

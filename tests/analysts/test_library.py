@@ -76,6 +76,7 @@ ANSWERS = {
     "deleted": ({}, "path deleted", [("poll-carriers", date(2025, 5, 6))], 1),
     "entities-together": ({}, "entity other_entity notes last", [("ingest", "redis", 4, date(2025, 4, 17))], 10),
     "entity-over-time": ({"entity": "redis"}, "month notes", [("2025-01", 1), ("2025-02", 2), ("2025-04", 3)], 3),
+    "evidence": ({"note": KAFKA}, "basis evidence", [("declared", None)], 3),
     "field-over-time": (
         {"note": "projects/tracking/use-redis.md", "field": "status"},
         "day value",

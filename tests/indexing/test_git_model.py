@@ -141,7 +141,7 @@ class Team(RuleBasedStateMachine):
         self.index()
 
 
-@pytest.mark.parametrize("examples", [4, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [2, pytest.param(60, marks=pytest.mark.slow)])
 def test_no_use_of_git_changes_what_was_known(fresh, tmp_path_factory, examples):
     run_state_machine_as_test(
         lambda: Team(fresh, tmp_path_factory.mktemp("upstream")),

@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from support import note
 
 from backstory.ingest.log.records import Change, Moment, Rewording
-from backstory.ingest.replay import batch, replay
-from backstory.ingest.replay.ledger import Edge
+from backstory.ingest.replay import batch
 
 
 def log_of(story):
@@ -69,13 +68,8 @@ def test_a_link_follows_an_alias_to_its_new_owner():
     ]
 
 
-def test_an_edge_keeps_its_properties_when_it_ends_and_begins_anew_when_they_change(notes, monkeypatch):
-    def titled(record, ledger, real=replay.outward_edges):
-        edges, *rest = linked = real(record, ledger)
-        return type(linked)(tuple(Edge(*edge.key, (("said", record.naming.title),)) for edge in edges), *rest)
-
-    monkeypatch.setattr(replay, "outward_edges", titled)
-    for day, title in enumerate(["One", "One", "Two"], 1):
-        notes.index({"a.md": "", "b.md": note(f"Day {day}", title=title, follows="a")}, f"2025-01-0{day}")
-    query = "MATCH (:Note)-[r]->(:Note) RETURN type(r), r.said, r.valid_from.day ORDER BY r.valid_from"
-    assert notes.cypher(query) == [("PAST_FOLLOWS", "One", 1), ("FOLLOWS", "Two", 3)]
+def test_an_edge_keeps_its_properties_when_it_ends_and_begins_anew_when_they_change(notes):
+    for day, said in enumerate(["Amends [[a]].", "Amends [[a]].", "Builds on [[a]]."], 1):
+        notes.index({"a.md": "", "b.md": f"{said} Day {day}."}, f"2025-01-0{day}")
+    query = "MATCH ()-[r {basis: 'stated'}]->() RETURN type(r), r.evidence, r.valid_from.day ORDER BY r.valid_from"
+    assert notes.cypher(query) == [("PAST_FOLLOWS", "Amends [[a]].", 1), ("FOLLOWS", "Builds on [[a]].", 3)]

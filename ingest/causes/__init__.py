@@ -1,0 +1,1 @@
+"""Causes read from a note's text: `citations` gathers the evidence, and `scoring` weighs it."""
