@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import BACKSTORY, paths
@@ -39,3 +40,21 @@ def test_decision_records_with_no_header(cloned):
 
 def test_wikilinks_in_header_values_are_edges(cloned):
     assert "Categories/Books.md" in cloned("kepano").graph.get_note("Out of Control").links
+
+
+def test_proposals_that_declare_nothing(notes, shared_data):
+    notes.git("clone", str(shared_data / "rust-rfcs.bundle"), ".")
+    notes.index({"backstory.toml": 'ignore = ["/*.md"]'}, history="none")
+    graph = notes.graph
+    assert graph.get_note("RFC 1859").superseded_by == ["text/3058-try-trait-v2.md"]
+    assert "text/0243-trait-based-exception-handling.md" in paths(graph.why("1859").related)
+    assert "text/2033-experimental-coroutines.md" in paths(graph.why("2394").related)
+
+
+def test_the_readme_opens_with_a_true_answer(notes, shared_data, cli):
+    notes.git("clone", str(shared_data / "eips.bundle"), ".")
+    notes.index(history="none")
+    readme = (Path(__file__).parents[1] / "README.md").read_text()
+    command, shown = readme.split("```text\n$ backstory ")[1].split("```")[0].split("\n", 1)
+    said = " ".join(cli(*command.split(), "--vault", notes.folder).out.replace("EIPS/", "").split())
+    assert [part for part in shown.split("…") if " ".join(part.split()) not in said] == []

@@ -20,7 +20,9 @@ _NAMES_A_NEED = re.compile(
     re.IGNORECASE,
 )
 # Too short to say much, or about the sentence before.
-_NEEDS_CONTEXT = re.compile(r".{,60}\Z|(?:\w+, )?(?:[Tt]his (?![A-Z]|proposal)|[Tt]hat |[Tt]hese |[Ii]t )", re.DOTALL)
+_NEEDS_CONTEXT = re.compile(
+    r".{,60}\Z|\(|For example|(?:\w+, )?(?:[Tt]his (?![A-Z]|proposal)|[Tt]hat |[Tt]hese |[Ii]t )", re.DOTALL
+)
 
 
 def reasons(outline: Outline) -> list[str]:

@@ -36,22 +36,27 @@ class Site(NamedTuple):
     def odds(self) -> float:
         return math.exp(sum(WEIGHTS[feature] for feature in self.features)) if self.features else 0
 
+    @property
+    def worth(self) -> float:
+        """As a quote. A link that stands alone shows a reader nothing."""
+        return self.odds if self.quote.count(" ") > 3 else self.odds / 100
+
 
 class Citation(Struct, frozen=True, array_like=True, gc=False):
-    """All that a note says of one target: the sum of its sites' `odds`, and the `best` one's, with what it says."""
+    """All that a note says of one target: the sum of its sites' `odds`, and the best one's `worth` and words."""
 
     targets: tuple[str, ...]
     odds: float
-    best: float
+    worth: float
     relation: Relation | None
     quote: str
     specified: bool
     """Whether a specification cites it, which may be revised to depend on a later note."""
 
 
-def strength(relation: Relation | None, odds: float) -> tuple[int, float]:
-    """Orders evidence: a replacement, then any other statement, then by odds."""
-    return 0 if not relation else 2 if relation.startswith("supersede") else 1, odds
+def strength(relation: Relation | None, worth: float) -> tuple[int, float]:
+    """Orders evidence: a replacement, then any other statement, then by worth."""
+    return 0 if not relation else 2 if relation.startswith("supersede") else 1, worth
 
 
 def citations(path: str, note: ParsedNote) -> tuple[Citation, ...]:
@@ -62,9 +67,9 @@ def citations(path: str, note: ParsedNote) -> tuple[Citation, ...]:
 
 
 def _citation(sites: list[Site]) -> Citation:
-    best = max(sites, key=lambda site: strength(site.relation, site.odds))
+    best = max(sites, key=lambda site: strength(site.relation, site.worth))
     specified = any("specification" in site.features for site in sites)
-    return Citation(best.targets, sum(site.odds for site in sites), best.odds, best.relation, best.quote, specified)
+    return Citation(best.targets, sum(site.odds for site in sites), best.worth, best.relation, best.quote, specified)
 
 
 def sites(path: str, note: ParsedNote) -> Iterator[Site]:

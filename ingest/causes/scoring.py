@@ -29,7 +29,7 @@ class Verdict(NamedTuple):
 
 def judge(citations: Sequence[Citation], note: Cited, cited: Cited, notes_cited: int) -> Verdict | None:
     """The odds of all the places that cite it add up, so to cite often counts."""
-    best = max(citations, key=lambda citation: strength(citation.relation, citation.best))
+    best = max(citations, key=lambda citation: strength(citation.relation, citation.worth))
     if best.relation:
         return Verdict(best.relation, "stated", STATED, best.quote)
     features = pair_features(note, cited, notes_cited)

@@ -59,7 +59,8 @@ def schema():
         for start, kind, end, name, ends in edges()
     ]
     parts = [diagram(), "## Edges", table(["Edge", "Once ended", "In Python"], rows)]
-    parts += [inspect.getdoc(models.Span), *properties(models.Span), "## Nodes"]
+    parts += [inspect.getdoc(models.Span), *properties(models.Span)]
+    parts += [inspect.getdoc(models.Cause), *properties(models.Cause), "## Nodes"]
     parts += ["### Notes and layers alike", inspect.getdoc(models.Described), *properties(models.Described)]
     for model in models.NODES:
         also = [f" It is also labelled `{base.__label__}`." for base in model.__bases__ if base in models.NODES]

@@ -82,6 +82,14 @@ def test_format_1_can_still_be_imported(notes):
     assert notes.graph.get_note("scrap@1").text == "A scrap.\n"
 
 
+def test_format_2_can_be_imported(notes):
+    """Nor this one, once it is released."""
+    notes.vault.import_(Path(__file__).parent / "format-2.jsonl", embed=False)
+    layers = notes.graph.history("queue").layers
+    assert [(layer.reason, layer.author) for layer in layers] == [("Bursts", "test"), ("Begin", "test")]
+    assert notes.cypher("MATCH (vault:Vault) RETURN vault.branch, vault.forgotten <> '[]'") == [("trunk", True)]
+
+
 def test_prune_leaves_stubs_and_says_so(notes):
     for month in range(1, 5):
         notes.index({"a.md": f"text{month}", "b.md": "steady"}, f"2024-0{month}-01", reason=f"r{month}", embed=True)
