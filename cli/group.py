@@ -7,7 +7,7 @@ import click
 from .shell import SHELL
 
 SECTIONS = {
-    "Everyday": ["index", "search", "why", "after", "get-note", "history", "context", "demo"],
+    "Everyday": ["index", "search", "why", "after", "trace", "get-note", "history", "context", "demo"],
     "Cause and change": ["path", "chain", "stale", "diff", "changes", "timeline", "state"],
     "Lists": ["list-notes", "list-projects", "list-tags", "list-entities", "list-chains", "list-episodes"],
     "Writing": ["write", "restore", "summarize", "watch"],

@@ -45,6 +45,12 @@ at = click.option("--at", metavar="TIME", help="Record it at this time, not now.
 no_embed = click.option(
     "--no-embed", "embed", flag_value=False, default=True, help="Leave the vectors for a later index."
 )
+mode = click.option(
+    "--mode",
+    type=click.Choice(["hybrid", "semantic", "keyword"]),
+    default="hybrid",
+    help="Match by meaning, by words, or by both (the default).",
+)
 links = click.option("--links", is_flag=True, help="Walk plain links as well as causal ones.")
 depth = click.option("--depth", type=click.IntRange(1), metavar="N", help="Go at most N links from the start.")
 picture = click.option(

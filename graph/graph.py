@@ -10,7 +10,7 @@ from .domain.errors import RefusedError, UsageError
 from .domain.filters import Filters, Order, Time
 from .domain.progress import Progress, silent
 from .homes.home import Home
-from .questions import causes, change, health, notes, stale, state
+from .questions import causes, change, health, notes, stale, state, trace
 from .questions.briefing import four_bytes
 from .questions.context import BUDGET, context
 from .questions.notes import By
@@ -31,6 +31,7 @@ from .results import (
     State,
     Status,
     Timeline,
+    Trace,
     Walk,
 )
 from .search import Level, Mode, SearchOrder, search
@@ -221,6 +222,12 @@ class GraphReader:
     ) -> History:
         """A note's layers, newest first. With `field`, only those where that value changed."""
         return self.answer(lambda view: change.history(view, note, field, _count(limit), embeddings), as_of=as_of)
+
+    def trace(
+        self, query: str, *, mode: Mode = "hybrid", limit: int | None = trace.LIMIT, **filters: Unpack[Filters]
+    ) -> Trace:
+        """The sentences about a topic as they appeared, were reworded and vanished, oldest first."""
+        return self.answer(lambda view: trace.trace(view, query, mode, _count(limit)), **filters)
 
     def diff(self, note: str, from_: Time | int = None, to: Time | int = None, *, as_of: Time = None) -> Diff:
         """How a note differs between two layers or moments; by default, its last change."""

@@ -131,6 +131,7 @@ class Layer(Described, _edges_from("Layer")):  # type: ignore[misc]
     aliases = ArrayProperty(StringProperty())
     other_names = ArrayProperty(StringProperty(), help_text="internal: its own URLs, and the ids of its blocks")
     series = ArrayProperty(StringProperty(), help_text="internal: the series that its number is in, such as rfc")
+    section_days = ArrayProperty(Day(), help_text="the days of its dated headings")
     is_summary = BooleanProperty(help_text="it has `summarizes` or `summarizes_range`")
     stands_in = BooleanProperty(index=True, help_text="internal: true on snapshots and summaries, else absent")
     frontmatter = JSONProperty(help_text="the header, with its keys as written")
@@ -140,6 +141,7 @@ class Layer(Described, _edges_from("Layer")):  # type: ignore[misc]
     vector_model = StringProperty(help_text="the vault's model when that vector was given")
     groups = ArrayProperty(StringProperty(), help_text="internal: the group keys that filters test")
     digest = StringProperty(help_text="internal: equal for equal texts")
+    unformatted = StringProperty(help_text="internal: equal for texts that differ only in formatting")
     substance = StringProperty(help_text="internal: equal for texts that differ only in formatting and filing")
     words = StringProperty(help_text="internal: what the keyword index reads")
 
@@ -153,6 +155,7 @@ class Chunk(StructuredNode):
     title = StringProperty()
     heading = StringProperty(help_text="the one in force where it starts")
     text = StringProperty()
+    day = Day(help_text="that of the dated heading above it")
     embedding = ArrayProperty(FloatProperty(), help_text="absent while the chunk has the label `Unembedded`")
     valid_from = Instant()
     valid_to = Instant()

@@ -44,11 +44,12 @@ class Ref(Result, frozen=True, kw_only=True):
 
 
 class Hit(Ref, frozen=True, kw_only=True):
-    """A note that a search found, with the best passage and the heading above it."""
+    """A note that a search found, with the best passage, the heading above it, and the day that it was written."""
 
     score: float
     snippet: str
     heading: str | None
+    written: str | None
 
 
 class GroupHit(Result, frozen=True, kw_only=True):
@@ -200,6 +201,7 @@ class Diff(Answer, frozen=True, kw_only=True):
     to: int
     fields: dict[str, FieldDiff]
     diff: str
+    formatting: bool
 
 
 class NetChange(Ref, frozen=True, kw_only=True):
@@ -209,6 +211,7 @@ class NetChange(Ref, frozen=True, kw_only=True):
     reason: str | None
     author: str | None
     was: str | None
+    formatting: bool
 
 
 class Changes(Answer, frozen=True, kw_only=True):
@@ -230,6 +233,30 @@ class FieldChanges(Answer, frozen=True, kw_only=True):
     changes: list[FieldChange]
 
 
+class TraceEntry(Result, frozen=True, kw_only=True):
+    """A sentence that appeared, was reworded or vanished. `at` is when that was recorded."""
+
+    written: str
+    at: datetime
+    change: Literal["added", "reworded", "removed"]
+    text: str
+    was: str | None
+    path: str
+    title: str
+    layer: int
+    heading: str | None
+    reason: str | None
+    author: str | None
+    commit: str | None
+
+
+class Trace(Answer, frozen=True, kw_only=True):
+    query: str
+    as_of: datetime | None
+    entries: list[TraceEntry]
+    truncated: bool
+
+
 class State(Answer, frozen=True, kw_only=True):
     """The latest snapshots, and the notes they do not cover. `total` counts those notes."""
 
@@ -247,6 +274,7 @@ class Cited(Ref, frozen=True, kw_only=True):
     role: Role
     covers: list[str]
     cut: bool
+    written: str | None
 
 
 class Context(Answer, frozen=True, kw_only=True):

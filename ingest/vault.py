@@ -143,9 +143,15 @@ class Vault:
         return write.restore_note(self._store, view, found, options)
 
     def summarize(
-        self, *, out: str | None = None, snapshot: bool = False, command: str | None = None, **filters: Unpack[Filters]
+        self,
+        words: str | None = None,
+        *,
+        out: str | None = None,
+        snapshot: bool = False,
+        command: str | None = None,
+        **filters: Unpack[Filters],
     ) -> Written | Summary:
-        """Summarize the notes that pass the filters, into the note `out` if given. `command` writes it in our place."""
+        """Summarize the notes that pass the filters, or what they say of `words`. `command` writes it in our place."""
         if out and filters.get("as_of"):
             raise UsageError(
                 "A summary written today would stand in for today's texts; leave out ",
@@ -155,7 +161,9 @@ class Vault:
                 ".",
             )
         view = self.graph.view(**filters)
-        text = summarize.summarize(view, out=out, snapshot=snapshot, command=command, progress=self._store.progress)
+        text = summarize.summarize(
+            view, words, out=out, snapshot=snapshot, command=command, progress=self._store.progress
+        )
         if not out:
             return Summary(text=text, notices=view.notices)
         return write.write_note(

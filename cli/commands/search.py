@@ -11,12 +11,7 @@ if TYPE_CHECKING:
 
 @click.command("search")
 @click.argument("query", nargs=-1, required=True, callback=options.joined)
-@click.option(
-    "--mode",
-    type=click.Choice(["hybrid", "semantic", "keyword"]),
-    default="hybrid",
-    help="Match by meaning, by words, or by both (the default).",
-)
+@options.mode
 @click.option(
     "--level",
     type=click.Choice(["note", "chunk", "episode", "project"]),

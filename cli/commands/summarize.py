@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@click.argument("words", nargs=-1, callback=options.joined)
 @click.option("--out", metavar="PATH", help="Write the summary as this note, instead of printing it.")
 @click.option("--snapshot", is_flag=True, help="Make it a state snapshot.")
 @click.option(
@@ -18,6 +19,6 @@ if TYPE_CHECKING:
 @options.filters
 @options.pass_vault
 def summarize(vault: "Vault", output: Output, **asked: Any) -> None:
-    """Summarize notes in their most central sentences, each cited."""
+    """Summarize notes, or what they say of WORDS, in cited sentences."""
     summary = vault.summarize(**asked)
     output.show(summary, text=getattr(summary, "text", None))

@@ -31,6 +31,8 @@ READING = {
     "With then, as they read at the time, flagging those edited since.",
     "after": "Answer 'what came of this?': all that followed from a note. Use it to see what a change would affect.",
     "path": "Answer 'how did this lead to that?': the shortest causal route between two notes.",
+    "trace": "Answer 'how did this topic change?' or 'what was decided about it?': the sentences about it as they "
+    "appeared, were reworded and vanished, oldest first. A quoted phrase finds when it was first written.",
     "history": "List a note's versions, each with its time and reason. With field, follow one value, such as status.",
     "diff": "See exactly how a note differs between two versions; by default, its last change.",
     "changes": "Catch up: the notes added, changed, renamed and deleted in a time, or each change of one field.",

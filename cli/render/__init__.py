@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def render(result: object) -> Iterable[str]:
-    from . import causes, change, notes, reports  # noqa: F401  (importing them registers their functions)
+    from . import causes, change, notes, reports, trace  # noqa: F401  (importing them registers their functions)
     from .text import lines
 
     return lines(result)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from msgspec import json
 
 from ...graph.results import Changes, Diff, FieldChanges, History
-from .text import bold, clean, dim, inert, lines, marks, path, table, tint
+from .text import bold, clean, dim, inert, lines, marks, path, table, tint, why_and_who
 
 COLOURS = {"added": "green", "changed": "yellow", "renamed": "blue", "deleted": "red"}
 
@@ -20,7 +20,7 @@ def _history(history: History) -> Iterator[str]:
     for layer, earlier in zip_longest(history.layers, history.layers[1:]):
         what = bold(_value(layer.value)) if history.field else tint(layer.change, COLOURS[layer.change])
         was = earlier.path if earlier and earlier.path != layer.path else None
-        what += dim(" (formatting only)" if layer.formatting else "")
+        what += _formatting(layer.formatting)
         said = _why(layer.reason, layer.author, was) + tint(" [pruned]" if layer.pruned else "", "yellow")
         rows.append((f"@{layer.number}", _time(layer.recorded_at), what, dim((layer.commit or "")[:8]), said))
     yield from table(rows, "  ")
@@ -28,6 +28,8 @@ def _history(history: History) -> Iterator[str]:
 
 @lines.register
 def _diff(diff: Diff) -> Iterator[str]:
+    if diff.formatting:
+        yield dim("Only formatting differs.")
     for key, change in diff.fields.items():
         yield f"{bold(clean(key))}: {_value(change.from_)} → {_value(change.to)}"
     if diff.fields:
@@ -43,7 +45,11 @@ def _changes(changes: Changes) -> Iterator[str]:
         if refs := getattr(changes, kind):
             yield tint(kind.capitalize(), colour)
             yield from table(
-                [(_time(c.at), path(c.path), _why(c.reason, c.author, c.was), marks(c)) for c in refs], "  "
+                [
+                    (_time(c.at), path(c.path) + _formatting(c.formatting), _why(c.reason, c.author, c.was), marks(c))
+                    for c in refs
+                ],
+                "  ",
             )
 
 
@@ -58,9 +64,11 @@ def _field_changes(found: FieldChanges) -> Iterator[str]:
 
 
 def _why(reason: str | None, author: str | None, was: str | None) -> str:
-    return " ".join(
-        filter(None, [clean(reason or ""), author and dim(f"by {clean(author)}"), was and dim(f"(was {clean(was)})")])
-    )
+    return " ".join(filter(None, [why_and_who(reason, author), was and dim(f"(was {clean(was)})")]))
+
+
+def _formatting(only: bool) -> str:
+    return dim(" (formatting only)" if only else "")
 
 
 def _time(moment: datetime) -> str:

@@ -12,7 +12,8 @@ def _search(search: Search) -> Iterator[str]:
         if rank > 1:
             yield ""
         if isinstance(hit, Hit):
-            yield from flow([*cite(hit), dim(f"layer {hit.layer}")], f"{rank:2}. ", "    ")
+            written = f"written {hit.written}" if hit.date and hit.written != hit.date[:10] and hit.written else ""
+            yield from flow([*cite(hit), dim(f"layer {hit.layer}"), dim(written)], f"{rank:2}. ", "    ")
             under = (
                 f"{hit.heading}:" if hit.heading and hit.heading != hit.title and hit.heading not in hit.snippet else ""
             )

@@ -99,6 +99,10 @@ def path(text: str) -> str:
     return tint(clean(text), "cyan")
 
 
+def why_and_who(reason: str | None, author: str | None) -> str:
+    return " ".join(filter(None, [clean(reason or ""), author and dim(f"by {clean(author)}")]))
+
+
 def marks(ref: "Ref") -> str:
     """What must be said of a note wherever it appears."""
     said = [f"superseded by {', '.join(ref.superseded_by)}"] if ref.superseded_by else []

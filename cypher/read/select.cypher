@@ -9,6 +9,7 @@
 //   folders: path prefixes, of which a layer needs one
 //   since: null, or {day, instant}; the instant is null unless a time was typed
 //   until: likewise
+//   sections: whether a layer passes those two by a dated section as well
 //   changed_since: null, or a datetime
 //   snapshots: whether to keep only state snapshots
 //   summaries: whether to keep only summaries; date bounds then test a summary's range
@@ -82,14 +83,16 @@ WITH layer WHERE CASE WHEN
   AND ($asked.changed_since IS NULL OR layer.recorded_at >= $asked.changed_since)
   AND (NOT $asked.snapshots OR layer.state_snapshot)
   AND (NOT $asked.summaries OR layer.is_summary)
-  AND ($asked.since IS NULL OR CASE
+  AND ($asked.sections AND any(day IN coalesce(layer.section_days, [])
+    WHERE coalesce($asked.since.day, day) <= day <= coalesce($asked.until.day, day))
+  OR ($asked.since IS NULL OR CASE
     WHEN $asked.summaries AND layer.range_end IS NOT NULL THEN layer.range_end >= $asked.since.day
     WHEN $asked.since.instant IS NULL THEN layer.day >= $asked.since.day
     ELSE layer.date >= $asked.since.instant END)
   AND ($asked.until IS NULL OR CASE
     WHEN $asked.summaries AND layer.range_start IS NOT NULL THEN layer.range_start <= $asked.until.day
     WHEN $asked.until.instant IS NULL THEN layer.day <= $asked.until.day
-    ELSE layer.date <= $asked.until.instant END)
+    ELSE layer.date <= $asked.until.instant END))
 THEN $asked.among IS NOT NULL OR $floor = $moment OR layer.change <> 'deleted' END
 LIMIT coalesce($asked.stop_at, 1000000000)
 WITH collect(layer) AS layers

@@ -1,4 +1,4 @@
-// The chunks nearest to a vector, best first, each as [id, note, cosine]. The index applies the filters before the cut.
+// The chunks nearest to a vector, best first, each as [id, note, cosine, day]. The index filters before the cut.
 // $vector: the query's vector
 // $notes: the ids of the notes in scope, or null for all
 // $moment: a datetime; nothing later is seen
@@ -18,4 +18,4 @@ CALL () {
     ) SCORE AS score
     RETURN chunk, score
 }
-RETURN collect([elementId(chunk), chunk.note_id, 2 * score - 1]) AS chunks
+RETURN collect([elementId(chunk), chunk.note_id, 2 * score - 1, toString(chunk.day)]) AS chunks

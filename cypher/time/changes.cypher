@@ -1,4 +1,5 @@
-// The net change of each note in a time, by path: how many, and the first as [layer to cite, change, last layer, time, old path].
+// The net change of each note in a time, by path: how many, and the first few, each as
+// [layer to cite, change, last layer, time, old path, whether only its formatting changed].
 // A deleted note is cited by its last layer with text.
 // $since: the start, a datetime
 // $moment: the end
@@ -19,5 +20,6 @@ ORDER BY after.path
 WITH collect({note: note, before: before, after: after, change: change}) AS net
 RETURN size(net) AS total, [it IN net[..coalesce($limit, size(net))] | [
   it.note + '-' + (it.after.number - CASE it.change WHEN 'deleted' THEN 1 ELSE 0 END), it.change,
-  it.after.id, toString(it.after.recorded_at), CASE it.change WHEN 'renamed' THEN it.before.path END
+  it.after.id, toString(it.after.recorded_at), CASE it.change WHEN 'renamed' THEN it.before.path END,
+  coalesce(it.change = 'changed' AND it.before.unformatted = it.after.unformatted, false)
 ]] AS changes

@@ -11,7 +11,7 @@ WITH layers, summary, COLLECT {
 } AS named
 WITH summary, [layer IN layers WHERE layer <> summary AND layer.text_since <= summary.text_since AND (
     layer.note_id IN named
-    OR (summary.project IS NULL OR summary.project = layer.project)
+    OR coalesce(summary.attr_summarizes_only, false) <> true AND (summary.project IS NULL OR summary.project = layer.project)
       AND (summary.state_snapshot AND layer.day < summary.day OR summary.range_start <= layer.day <= summary.range_end)
   ) | layer.id] AS covered
 WHERE size(covered) > 0

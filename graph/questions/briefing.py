@@ -34,22 +34,35 @@ class Entry:
     covers: list[str] = field(default_factory=list)
     effect: Edge | None = None
     """From a note in the briefing that follows it."""
+    written: str | None = None
+    """The day of its sentence that says most, or else of the note."""
 
     def __post_init__(self) -> None:
         self.text = self.body = self.excerpt([(0, len(self.outline.text))])
+        self.written = self.ref.date and self.ref.date[:10]
 
     def excerpt(self, spans: list[Span]) -> str:
         """Parts of the note in its own order, each under its own heading, and all headings below the briefing's."""
-        outline, parts, heading = self.outline, [], self.outline.sections[0]
-        for start, end in sorted(spans):
+        outline, parts, shown = self.outline, [], set()
+        for start, end in self._joined(spans):
             pieces = []
             for section in outline.sections_in(start, end):
-                if section != heading and section.title and (section.level > 1 or section.title != self.ref.title):
-                    pieces.append(f"{'#' * max(section.level, 3)} {section.title}")
+                for above in outline.trail(section.start) if section.level else ():
+                    if above not in shown and above.title and (above.level > 1 or above.title != self.ref.title):
+                        pieces.append(f"{'#' * max(above.level, 3)} {above.title}")
+                    shown.add(above)
                 pieces.append(outline.text[max(start, section.body) : min(end, outline.end_of(section))].strip("\n "))
-                heading = section
             parts.append("\n\n".join(filter(None, pieces)))
         return GAP.join(filter(None, parts))
+
+    def _joined(self, spans: list[Span]) -> list[Span]:
+        joined: list[Span] = []
+        for start, end in sorted(spans):
+            if joined and not self.outline.text[joined[-1][1] : start].strip():
+                joined[-1] = joined[-1][0], max(end, joined[-1][1])
+            else:
+                joined.append((start, end))
+        return joined
 
     @property
     def cut(self) -> bool:
@@ -57,7 +70,8 @@ class Entry:
 
     def render(self, text: str | None = None) -> str:
         ref = self.ref
-        about = [ref.path, ref.date and ref.date[:10], self.facts]
+        day = ref.date and ref.date[:10]
+        about = [ref.path, day, f"best match written {self.written}" if self.written != day else None, self.facts]
         about += [f"superseded by {path}" for path in ref.superseded_by]
         about += [f"stands in for {len(self.covers)} note{'s' * (len(self.covers) > 1)}"] if self.covers else []
         if edge := self.effect:

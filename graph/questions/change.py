@@ -52,7 +52,7 @@ def diff(view: View, name: str, start: Time | int, end: Time | int) -> Diff:
     last = _number(view, rows, end, "to") if end is not None else len(rows)
     first = _number(view, rows, start, "from_") if start is not None else max(last - 1, 0)
     ids = [layer_id(found.id, first), layer_id(found.id, last)]
-    layers = view.layers(ids, "path", "fields", "pruned")
+    layers = view.layers(ids, "path", "fields", "pruned", "unformatted")
     old, new = (layers.get(id, {}) for id in ids)
     if old.get("pruned") or new.get("pruned"):
         raise NotFoundError(f"Layer {first if old.get('pruned') else last} of {name} was pruned; compare later ones.")
@@ -72,7 +72,16 @@ def diff(view: View, name: str, start: Time | int, end: Time | int) -> Diff:
     if not text:
         moved = f", but moved from {old['path']} to {new['path']}" if old and new and old["path"] != new["path"] else ""
         view.notice(f"Layers {first} and {last} have the same lines{moved}.")
-    return Diff(path=rows[-1]["path"], from_=first, to=last, fields=fields, diff=text, notices=view.notices)
+    formatting = bool(text) and old.get("unformatted") == new.get("unformatted")
+    return Diff(
+        path=rows[-1]["path"],
+        from_=first,
+        to=last,
+        fields=fields,
+        diff=text,
+        formatting=formatting,
+        notices=view.notices,
+    )
 
 
 def _number(view: View, layers: list[Row], given: str | date | int, option: str) -> int:
@@ -95,8 +104,12 @@ def changes(view: View, start: Time, end: Time, limit: int | None) -> Changes:
     [net] = view.ask("time/changes", since=_window(view, start, end), limit=None if view.filtered else limit)
     kinds, extras = {}, {}
     lasts = {}
-    for id, kind, last, at, was in net["changes"]:
-        kinds[id], lasts[id], extras[id] = kind, last, {"at": datetime.fromisoformat(at), "was": was}
+    for id, kind, last, at, was, formatting in net["changes"]:
+        kinds[id], lasts[id], extras[id] = (
+            kind,
+            last,
+            {"at": datetime.fromisoformat(at), "was": was, "formatting": formatting},
+        )
     total, ids = net["total"], list(kinds)
     if view.filtered:
         total, ids = view.select("path", among=ids, limit=limit)

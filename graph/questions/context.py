@@ -1,5 +1,7 @@
 """`context`: a cited briefing that never exceeds its budget."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import asdict
 
 from ..db.values import fields_of
@@ -7,9 +9,12 @@ from ..domain.edges import Basis, walked, with_past
 from ..domain.errors import UsageError
 from ..domain.messages import Option
 from ..results import Cited, Context, Ref, Role
-from ..search import best_passages
+from ..search import Found, best_notes
 from ..search.related import related
+from ..search.written import Placed, written
+from ..text.markdown import Span
 from ..text.outline import Outline
+from ..text.sections import section_days
 from ..view.view import View
 from .briefing import Entry, TokenCounter, compose, four_bytes, in_time_order, shrink
 from .causes import edges_among
@@ -21,6 +26,8 @@ OPENING = 700
 WEIGHTS = {"hit": 2, "successor": 2, "summary": 2, "snapshot": 3}
 BEST_WEIGHT = 7
 MOST_RELATED = 3
+SENTENCES_A_HIT = 5
+SHORT_PARAGRAPH = 300
 
 
 def context(
@@ -28,12 +35,12 @@ def context(
 ) -> Context:
     if budget < 1:
         raise UsageError("The budget must be 1 token or more.")
-    passages: dict[str, list[str]] = {}
+    hits: dict[str, Found] = {}
     roles: dict[str, Role]
     beyond = 0
     if query and query.strip():
-        passages = best_passages(view, query, min(max(budget // TOKENS_A_HIT, 3), 25))
-        roles = dict.fromkeys(passages, "hit")
+        hits = best_notes(view, query, min(max(budget // TOKENS_A_HIT, 3), 25), sentences=True)
+        roles = dict.fromkeys(hits, "hit")
     else:
         said = len(view.notices)
         present = state(view, min(max(budget // 20, 10), 500))
@@ -43,10 +50,11 @@ def context(
         if roles:
             del view.notices[said:]  # what is left out is counted below
 
-    entries = _entries(view, _widened(view, roles, basis), passages)
-    if passages and entries:
+    entries = _entries(view, _widened(view, roles, basis), hits)
+    if hits and entries:
         entries += _related(view, entries)
     _name_effects(view, entries, basis)
+    _date_hits(view, entries, hits)
     if count(compose(entries)) > budget:
         entries = _summarized(view, entries, budget, count)
     wanted = len(entries)
@@ -56,7 +64,10 @@ def context(
     text = compose(entries)
     if omitted := wanted - len(entries) + beyond:
         view.notice(f"{omitted:,} more did not fit; raise ", Option("budget"), " to see them.")
-    notes = [Cited(**asdict(e.ref), role=e.role, covers=e.covers, cut=e.cut) for e in in_time_order(entries)]
+    notes = [
+        Cited(**asdict(e.ref), role=e.role, covers=e.covers, cut=e.cut, written=e.written)
+        for e in in_time_order(entries)
+    ]
     edges = [entry.effect for entry in in_time_order(entries) if entry.effect]
     return Context(text=text, tokens=count(text), notes=notes, edges=edges, omitted=omitted, notices=view.notices)
 
@@ -98,7 +109,7 @@ def _name_effects(view: View, entries: list[Entry], basis: Basis) -> None:
         entries[ranks[edge.to]].effect = edge
 
 
-def _entries(view: View, roles: dict[str, Role], passages: dict[str, list[str]]) -> list[Entry]:
+def _entries(view: View, roles: dict[str, Role], hits: dict[str, Found]) -> list[Entry]:
     refs = view.refs(Ref, roles)
     layers = view.layers((ref.layer_id for ref in refs), "fields")
     texts = view.texts(layers)
@@ -111,13 +122,43 @@ def _entries(view: View, roles: dict[str, Role], passages: dict[str, list[str]])
         )
         outline = Outline(texts[ref.layer_id].body)
         role = roles.get(ref.id) or roles[ref.layer_id]
-        spans = [(at, at + len(part)) for part in passages.get(ref.id, []) if (at := outline.text.find(part)) >= 0]
-        best = ref.id == next(iter(passages), None)
-        if best and spans:  # the opening of the best note usually says what the whole topic is
-            opening = outline.text.rfind("\n\n", 0, min(OPENING, min(spans)[0]))
-            spans = list(dict.fromkeys([spans[0], (0, opening) if opening > 0 else min(spans), *spans]))
-        entries.append(Entry(ref, role, outline, facts, spans, BEST_WEIGHT if best else WEIGHTS.get(role, 1)))
+        best = ref.id == next(iter(hits), None)
+        spans = _spans(outline, hits[ref.id], opening=best and not view.has_dates) if ref.id in hits else []
+        entries.append(entry := Entry(ref, role, outline, facts, spans, BEST_WEIGHT if best else WEIGHTS.get(role, 1)))
+        if spans and view.has_dates:
+            _keep_to_period(view, entry)
     return entries
+
+
+def _spans(outline: Outline, found: Found, *, opening: bool) -> list[Span]:
+    """The sentences that say most, with their paragraphs if short, and then the passages that match."""
+
+    def located(texts: Iterable[str]) -> list[Span]:
+        return [(at, at + len(text)) for text in texts if (at := outline.text.find(text)) >= 0]
+
+    good = [said for said in found.sentences[:SENTENCES_A_HIT] if 2 * said.score >= found.sentences[0].score]
+    sentences = [
+        block if (block := outline.block_at(span[0])) and block[1] - block[0] <= SHORT_PARAGRAPH else span
+        for span in located(said.text for said in good)
+    ]
+    passages = located(found.passages)
+    if opening and (end := outline.text.rfind("\n\n", 0, OPENING)) > 0:  # it usually says what the whole topic is
+        passages.insert(1, (0, end))
+    return list(dict.fromkeys([*sentences, *passages]))
+
+
+def _keep_to_period(view: View, entry: Entry) -> None:
+    outline = entry.outline
+    days = section_days(outline, view.vault.calendar)
+    kept = [section for section, day in zip(outline.sections, days, strict=True) if not day or view.in_period(day)]
+    entry.text = entry.excerpt([(section.start, outline.end_of(section)) for section in kept])
+
+
+def _date_hits(view: View, entries: list[Entry], hits: dict[str, Found]) -> None:
+    best = {entry: hits[entry.ref.id].sentences[0] for entry in entries if hits.get(entry.ref.id, ((), ()))[1]}
+    days = written(view, [Placed(entry.ref, said.text, said.day) for entry, said in best.items()])
+    for entry, day in zip(best, days, strict=True):
+        entry.written = day
 
 
 def _summarized(view: View, entries: list[Entry], budget: int, count: TokenCounter) -> list[Entry]:

@@ -1,7 +1,7 @@
 """Search by meaning and by keyword, in the vault as it stood at a view's moment."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import structs
 
@@ -14,12 +14,16 @@ from ..view.criteria import require_choice
 from ..view.view import View
 from .hits import chunk_hits, group_hits, in_order, note_hits, read_passages
 from .query import MAX_LENGTH, parse
-from .ranking import Ranker
+from .ranking import Candidate, Ranker
+from .salience import Said, ranked, sentences_in
 from .scope import Scope
 
 Mode = Literal["hybrid", "semantic", "keyword"]
 Level = Literal["note", "chunk", "episode", "project"]
 SearchOrder = Literal["score", "date", "date-asc", "path"]
+
+EMBEDDED = 32  # sentences, for a briefing
+SENTENCE_WEIGHT = 2.5
 
 
 def search(
@@ -53,16 +57,60 @@ def search(
     return Search(query=ranker.query.text, as_of=view.as_of, pending=pending, results=results, notices=view.notices)
 
 
-def best_passages(view: View, query: str, limit: int) -> dict[str, list[str]]:
-    """The ids of the best notes, best first, each with its matching chunks, best first."""
+class Found(NamedTuple):
+    """What matches in one note, best first."""
+
+    passages: list[str]
+    sentences: list[Said]
+
+
+def best_notes(view: View, query: str, limit: int, *, sentences: bool = False) -> dict[str, Found]:
+    """By id, best first. With `sentences`, a note gains by the best of those, so one that tells an outcome rises."""
     ranker, _ = _prepare(view, query, "hybrid", False, None)
     if ranker.scope.empty:
         return {}
-    candidates = ranker.rank(limit)[:limit]
-    if not candidates:
+    wanted = 3 * limit if sentences else limit
+    if not (candidates := ranker.rank(wanted)[:wanted]):
         _explain_empty(ranker)
     read_passages(ranker, candidates)
-    return {found.note: [passage.text for passage in found.passages if passage.text] for found in candidates}
+    found = {it.note: Found([passage.text for passage in it.passages if passage.text], []) for it in candidates}
+    for said in _sentences(ranker, candidates, EMBEDDED) if sentences else ():
+        found[said.source].sentences.append(said)
+
+    def worth(candidate: Candidate) -> float:
+        own = found[candidate.note].sentences
+        return candidate.score + SENTENCE_WEIGHT * (own[0].score if own else 0)
+
+    return {it.note: found[it.note] for it in sorted(candidates, key=worth, reverse=True)[:limit]}
+
+
+def best_sentences(view: View, query: str, mode: Mode, *, notes: int, embed: int, all_time: bool = False) -> list[Said]:
+    """The sentences of the best `notes` that say most about a query, best first. Each `source` is a note's id."""
+    require_choice("mode", mode, Mode)
+    ranker, _ = _prepare(view, query, mode, all_time, None)
+    return _sentences(ranker, [] if ranker.scope.empty else ranker.rank(notes)[:notes], embed)
+
+
+def phrase_layers(view: View, query: str) -> list[str]:
+    """Every layer so far that passes the filters and has a query's quoted phrases."""
+    return Scope.of(view, parse(query[:MAX_LENGTH]), all_time=True).layers or []
+
+
+def _sentences(ranker: Ranker, candidates: list[Candidate], embed: int) -> list[Said]:
+    read_passages(ranker, candidates)
+    best = max((passage.score for found in candidates for passage in found.passages), default=0) or 1
+    sentences = [
+        said
+        for found in candidates
+        for it in found.passages
+        for said in sentences_in(
+            it.text or "", it.heading, it.sections, found.note, it.title, day=it.day, nearness=it.score / best
+        )
+    ]
+    if phrases := ranker.query.phrases:
+        sentences = [said for said in sentences if ranker.query.quoted_in(said.text) == len(phrases)]
+    model = load_model(ranker.scope.view.vault.model) if ranker.vector is not None else None
+    return ranked(sentences, ranker.query.terms, ranker.vector, model, embed)
 
 
 def _prepare(view: View, text: str, mode: Mode, all_time: bool, vector: Sequence[float] | None) -> tuple[Ranker, int]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from typing import TypeVar
 
 from msgspec import json
@@ -16,7 +16,8 @@ from ..text.markup import without_encoded
 from ..text.outline import Outline
 from ..view.view import View
 from .ranking import Candidate, Passage, Ranker
-from .snippets import headed_snippet
+from .snippets import best_sentence, headed_snippet
+from .written import Placed, written
 
 T = TypeVar("T")
 
@@ -88,12 +89,12 @@ def in_order(results: list[Hit] | list[GroupHit], order: str) -> None:
     """Sort results in place. A group has its best note's date; undated ones go last, and ties go by path."""
 
     def key(result: Hit | GroupHit) -> tuple[float, str]:
-        name, date = (result.path, result.date) if isinstance(result, Hit) else (result.slug, result.notes[0].date)
+        name, day = (result.path, result.date) if isinstance(result, Hit) else (result.slug, result.notes[0].date)
         if order in ("score", "path"):
             return -result.score if order == "score" else 0, name
-        if date is None:
+        if day is None:
             return float("inf"), name
-        moment = datetime.fromisoformat(date if "T" in date else f"{date}T00:00Z").timestamp()
+        moment = datetime.fromisoformat(day if "T" in day else f"{day}T00:00Z").timestamp()
         return -moment if order == "date" else moment, name
 
     results.sort(key=key)
@@ -111,9 +112,10 @@ def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None 
     }
     if unread:
         asked = [[id, note_of(passage.source)] for id, passage in unread.items()]
-        for id, *properties, sections in ranker.scope.view.ask("search/passages", chunks=asked)[0]["chunks"]:
+        for id, *properties, sections, day in ranker.scope.view.ask("search/passages", chunks=asked)[0]["chunks"]:
             unread[id].title, unread[id].heading, unread[id].text = properties
             unread[id].sections = json.decode(sections) if sections else ()
+            unread[id].day = day and date.fromisoformat(day)
     if query.phrases:
         for candidate in candidates:
             candidate.passages.sort(key=lambda passage: -query.quoted_in(passage.text or ""))
@@ -161,13 +163,15 @@ def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -
     view = ranker.scope.view
     refs = _refs(view, (passage.source if passage else candidate.source for candidate, passage, _ in rows))
     texts = view.texts(candidate.source for candidate, passage, _ in rows if not passage)
-    hits = []
+    hits, placed = [], []
     for candidate, passage, score in rows:
         if ref := refs.get(passage.source if passage else candidate.source):
             shown = passage or _whole(texts[candidate.source])
             snippet, heading = headed_snippet(shown.text or "", shown.heading, shown.sections, ranker.query)
-            hits.append(Hit(**asdict(ref), score=round(score, DIGITS), snippet=snippet, heading=heading))
-    return hits
+            hits.append({**asdict(ref), "score": round(score, DIGITS), "snippet": snippet, "heading": heading})
+            sentence = best_sentence(shown.text or "", snippet, ranker.query) if passage and ref.layer > 1 else ""
+            placed.append(Placed(ref, sentence, shown.day))
+    return [Hit(**hit, written=day) for hit, day in zip(hits, written(view, placed), strict=True)]
 
 
 def _whole(text: Text) -> Passage:

@@ -1,6 +1,7 @@
 """Turns what the indexes found into one order of notes. docs/evals.md has the measurements behind the weights."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 
 from msgspec import Struct, field
 
@@ -31,6 +32,7 @@ class Passage(Struct, gc=False):
     heading: str | None = None
     text: str | None = None
     sections: Sections = ()
+    day: date | None = None
 
     @property
     def score(self) -> float:
@@ -79,7 +81,7 @@ class Ranker:
         lacking = {c.note: c for c in candidates if c.layer and not any(passage.words for passage in c.passages)}
         if lacking and self.query.terms:
             scope = self.scope.narrowed(candidate.source for candidate in lacking.values())
-            for match in reversed(scope.look(self.query, None, DEPTH * 2).chunks):
+            for match in reversed(scope.in_period(scope.look(self.query, None, DEPTH * 2)).chunks):
                 candidate = lacking[match.note]
                 if source := scope.sources([match]).get(match.id):
                     others = [passage for passage in candidate.passages if passage.id != match.id]
@@ -95,6 +97,7 @@ class Ranker:
             also = self._look(self.scope.narrowed(self._boosts), depth)
             near, chunks, layers = near + also.near, chunks + also.chunks, layers + also.layers
 
+        near, chunks, layers = self.scope.in_period(Matches(near, chunks, layers))
         sources = self.scope.sources([*near, *chunks])
         passages = {id: Passage(id, source) for id, source in sources.items()}
         for match in near:

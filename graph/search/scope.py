@@ -30,6 +30,8 @@ class Match(Struct, gc=False):
     id: str
     note: str
     score: float
+    day: str | None = None
+    """A chunk's, if it is under a dated heading. A layer has one if any of its chunks does."""
     unembedded: bool = False
     exact: int = 0
     """How many of the query's very words it has."""
@@ -60,6 +62,7 @@ class Scope(Struct, frozen=True):
     def of(cls, view: View, query: Query, all_time: bool) -> "Scope":
         """What passes the filters and holds the query's quoted phrases, if any note does."""
         scope = cls(view, all_time)
+        view.criteria["sections"] = view.has_dates
         if view.filtered:
             count, layers = view.select(all_time=all_time, stop_at=BROAD_SCOPE)
             scope = scope.narrowed(layers) if count < BROAD_SCOPE else cls(view, all_time, broad=True)
@@ -99,6 +102,19 @@ class Scope(Struct, frozen=True):
                 return Matches(*(matches[:cut] for matches, cut in zip(kept, _cuts(depth), strict=True)))
             deeper = int(depth * LEAST_WIDENING / max(share, 1 / deeper))
         return self._listed().look(query, vector, depth)
+
+    def in_period(self, found: Matches) -> Matches:
+        """Tests each dated section by its own day, and the rest of its note by the note's."""
+        if not self.view.has_dates:
+            return found
+        notes = list({match.note for matches in found for match in matches})
+        passing = set(map(note_of, self.view.select(all_time=self.all_time, among=notes, sections=False)[1]))
+        near, chunks = (
+            [m for m in some if (self.view.in_period(date.fromisoformat(m.day)) if m.day else m.note in passing)]
+            for some in (found.near, found.chunks)
+        )
+        worded = {match.note for match in chunks}
+        return Matches(near, chunks, [match for match in found.layers if not match.day or match.note in worded])
 
     def pending(self) -> int:
         return int(self._listed()._ask("pending")[0]["pending"]) if self.view.vault.pending else 0

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import lru_cache
 
+from ..text.sentences import folded, paragraphs, parts
 from ..text.words import UNSPACED, fold
 from .query import Query
 
@@ -21,20 +21,39 @@ _HUMP = re.compile(r"[A-Z](?<=\w.)[a-z]+")
 _SYMBOL = re.compile(r"\+\+|#(?<=\w#)")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|s|e|y)$")
 _BREAK = re.compile(r"\n|[.?!] |。")
-_folded = lru_cache(maxsize=10_000)(fold)
+
+
+def sections_of(text: str, heading: str | None, sections: Sections) -> list[tuple[int, int, str | None]]:
+    """Where the text under each heading starts and ends, with the heading. The text starts under `heading`."""
+    ends = [*(start for start, _, _ in sections), len(text)]
+    starts = [(0, heading), *((body, title) for _, body, title in sections)]
+    return [(start, end, title) for (start, title), end in zip(starts, ends, strict=True)]
 
 
 def headed_snippet(text: str, heading: str | None, sections: Sections, query: Query) -> tuple[str, str | None]:
-    """A snippet from within one section of `text`, and that section's heading. The text starts under `heading`."""
-    starts = [*(start for start, _, _ in sections), len(text)]
-    parts = [(0, 0, starts[0], heading)]
-    parts += [(start, body, end, title) for (start, body, title), end in zip(sections, starts[1:], strict=True)]
+    """A snippet from within one section of `text`, and that section's heading."""
+    all_ = sections_of(text, heading, sections)
     anchor = _densest(text, query) if sections else 0
-    filled = [part for part in parts if text[part[1] : part[2]].strip()]
+    filled = [part for part in all_ if text[part[0] : part[1]].strip()]
     if not filled:
-        return text.strip(), parts[-1][3]
-    _, body, end, title = next((part for part in filled if anchor < part[2]), filled[-1])
-    return snippet(text[body:end], query), title
+        return text.strip(), all_[-1][2]
+    start, end, title = next((part for part in filled if anchor < part[1]), filled[-1])
+    return snippet(text[start:end], query), title
+
+
+def stem(word: str) -> str:
+    """What the forms of a word start with."""
+    return _ENDING.sub("", word)
+
+
+def best_sentence(text: str, shown: str, query: Query) -> str:
+    """Of the sentences of `text` that a snippet shows, the one that has most of the query."""
+    stems = set(map(stem, query.terms))
+    found = [part.text for paragraph in paragraphs(text) for part in parts(paragraph) if part.prose]
+    return max(
+        [it for it in found if it[:30] in shown or it[-30:] in shown or shown in it] or found or [shown],
+        key=lambda it: (query.quoted_in(it), sum(len(stem) for stem in stems if f" {stem}" in f" {folded(it)}")),
+    )
 
 
 def snippet(text: str, query: Query) -> str:
@@ -55,7 +74,7 @@ def _densest(text: str, query: Query) -> int:
     words = query.terms or fold(query.text).split()
     if not words:
         return max(0, text.find(query.text.strip()))
-    stems = {_ENDING.sub("", word) for word in words} | {phrase.partition(" ")[0] for phrase in query.phrases}
+    stems = set(map(stem, words)) | {phrase.partition(" ")[0] for phrase in query.phrases}
     prefixes = tuple(stem for stem in stems if len(stem) > 2)
     found = sorted((at, word) for at, word in _words(text) if word in stems or word.startswith(prefixes))[:MAX_MATCHES]
 
@@ -72,7 +91,7 @@ def _words(text: str) -> list[tuple[int, str]]:
     """Each word's offset, and the word folded."""
     if text.isascii() and not _SYMBOL.search(text):
         return [(match.start(), match[0]) for match in _PLAIN_WORD.finditer(text.lower())] + _humps(text)
-    return [(match.start(), _folded(match[0])) for match in _WORD.finditer(text)] + _humps(text)
+    return [(match.start(), folded(match[0])) for match in _WORD.finditer(text)] + _humps(text)
 
 
 def _humps(text: str) -> list[tuple[int, str]]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import Literal
 
@@ -55,6 +56,19 @@ _SPELLINGS = [
         "Y[年년] ?M[月월](?: ?D[日일])?",
     )
 ]
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_IN_A_TEXT = re.compile(
+    rf"""(?<!\d)(?:
+        [12]\d{{3}}([-._ /])\d\d?\1\d\d?
+      | (?<![a-z])(?:19|20)\d{{6}}(?:\d{{4}}(?:\d\d)?)?(?![a-su-z])
+      | \d\d?([-._/])\d\d?\2[12]\d{{3}}
+      | \d\d?(?:st|nd|rd|th)?[-_ ]{_MONTH},?[-_ ][12]\d{{3}}
+      | (?<![a-z]){_MONTH}\.?[-_ ]\d\d?(?:st|nd|rd|th)?,?[-_ ][12]\d{{3}}
+      | \d{{4}}年\d\d?月\d\d?日
+    )(?!\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FOUR_DIGITS = re.compile(r"\d\d\d\d")
 
 
 class Calendar(Struct, frozen=True):
@@ -102,6 +116,14 @@ def parse_period(text: str, zone: tzinfo, date_order: DateOrder | None = None) -
         raise ValueError(f"{text[:MAX_DATE_LENGTH]!r} {error}") from None
     except (ValueError, OverflowError):
         raise ValueError(f"{text!r} is not a day or time that exists; correct it, as in 2025-03-01 09:30") from None
+
+
+def day_in(text: str, calendar: Calendar) -> Period | None:
+    """The first full date in a name or a heading."""
+    for found in _IN_A_TEXT.finditer(text) if _FOUR_DIGITS.search(text) else ():
+        with suppress(ValueError):
+            return parse_period(found[0], calendar.zone, calendar.date_order)
+    return None
 
 
 def parse_bound(text: str, zone: tzinfo, date_order: DateOrder | None, now: datetime) -> Period:

@@ -62,6 +62,7 @@ def criteria(filters: Filters, calendar: Calendar, source: str) -> Row:
         "folders": [_prefix(folder, source) for folder in listed(filters.get("folder"))],
         "since": since and {"day": since.first_day, "instant": since.start if since.timed else None},
         "until": until and {"day": until.last_day, "instant": until.end if until.timed else None},
+        "sections": False,
         "changed_since": changed and changed.start,
         "snapshots": bool(filters.get("snapshots")),
         "summaries": bool(filters.get("summaries")),

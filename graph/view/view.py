@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from datetime import date, datetime
 from typing import TypeVar
 
@@ -82,6 +83,21 @@ class View:
     @property
     def filtered(self) -> bool:
         return any(self.criteria.values())
+
+    @property
+    def has_dates(self) -> bool:
+        return bool(self.criteria["since"] or self.criteria["until"])
+
+    def in_period(self, day: date) -> bool:
+        """Whether a day passes `since` and `until`."""
+        first, last = (bound["day"] if bound else day for bound in (self.criteria["since"], self.criteria["until"]))
+        return bool(first <= day <= last)
+
+    def undated(self) -> "View":
+        """This view without `since` and `until`. The two share their notices."""
+        view = copy(self)
+        view.criteria = self.criteria | {"since": None, "until": None, "sections": False}
+        return view
 
     def select(
         self,

@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 
 from msgspec import Struct
@@ -21,36 +23,41 @@ class Piece(Struct, frozen=True):
     text: str
     sections: tuple[tuple[int, int, str | None], ...] = ()
     """The headings inside it: where each starts, where its section's text starts, and its title."""
+    day: date | None = None
+    """That of the dated heading above it."""
 
 
-def split(outline: Outline) -> list[Piece]:
+def split(outline: Outline, days: Sequence[date | None] = ()) -> list[Piece]:
     """Cut a body into at least one piece, losing only the white space between pieces.
 
-    Cuts fall on headings where they can, so after an edit they soon fall where they did before.
+    Cuts fall on headings where they can, so after an edit they soon fall where they did before. `days` are those
+    of the sections, and no piece spans two.
     """
     body, sections = outline.text.rstrip(), outline.sections
     offsets = [0]
     for before, section in pairwise(sections):  # a heading with nothing under it stays with the one that follows
         offsets.append(section.start if not before.level or body[before.body : section.start].strip() else offsets[-1])
     starts = [section.start for section in sections]
+    stops = [offsets[at] for at in range(1, len(days)) if days[at] != days[at - 1]] + [len(body)]
     pieces = []
     start = 0
     while start < len(body):
-        end = _cut(body, start, offsets)
+        end = _cut(body, start, stops[bisect_right(stops, start)], offsets)
         if text := body[start:end].lstrip():
             first = end - len(text)
             inside = sections[max(bisect_left(starts, start), 1) : bisect_left(starts, end)]
             marks = tuple((max(section.start - first, 0), section.body - first, section.title) for section in inside)
-            pieces.append(Piece(sections[bisect_right(offsets, first) - 1].title, text.rstrip(), marks))
+            under = bisect_right(offsets, first) - 1
+            pieces.append(Piece(sections[under].title, text.rstrip(), marks, days[under] if days else None))
         start = end
     return pieces or [Piece(None, "")]
 
 
-def _cut(body: str, start: int, sections: list[int]) -> int:
-    """Where the piece that begins at `start` ends."""
+def _cut(body: str, start: int, stop: int, sections: list[int]) -> int:
+    """Where the piece that begins at `start` ends: at `stop`, if not before."""
     earliest, latest = start + SHORTEST, start + LONGEST
-    if len(body) <= latest:
-        return len(body)
+    if stop <= latest:
+        return stop
     beyond = bisect_right(sections, latest)
     if sections[beyond - 1] >= earliest:
         return sections[beyond - 1]

@@ -6,29 +6,16 @@ from datetime import date, tzinfo
 from functools import lru_cache
 from operator import attrgetter
 
-from ...graph.text.periods import MAX_DATE_LENGTH, DateOrder, parse_period
+from ...graph.text.periods import MAX_DATE_LENGTH, DateOrder, day_in, parse_period
 from ..settings import Settings
 from .links import without_links
 from .note import When
 from .values import Written, texts
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-_IN_FILE_NAME = re.compile(
-    rf"""(?<!\d)(?:
-        [12]\d{{3}}([-._ ])\d\d?\1\d\d?
-      | (?<![a-z])(?:19|20)\d{{6}}(?:\d{{4}}(?:\d\d)?)?(?![a-su-z])
-      | \d\d?([-._])\d\d?\2[12]\d{{3}}
-      | \d\d?(?:st|nd|rd|th)?[-_ ]{_MONTH}[-_ ][12]\d{{3}}
-      | (?<![a-z]){_MONTH}[-_ ]\d\d?(?:st|nd|rd|th)?,?[-_ ][12]\d{{3}}
-      | \d{{4}}年\d\d?月\d\d?日
-    )(?!\d)""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _IN_FOLDERS = re.compile(
     r"(?:^|/)((?:19|20)\d\d)[-/](\d\d?)(?:[- ][^\W\d]+)?/(\d\d?)(?:[- ][^\W\d]{3,9})?(?:/[^/]+)?\.\w+$"
 )
 _REMARK = re.compile(r"(?<=^\d{4}-\d\d-\d\d),? +\(?(?![ap]t? )[a-z]{3}.*", re.IGNORECASE)
-_FOUR_DIGITS = re.compile(r"\d\d\d\d")
 _BEFORE_NEXT_DAY = re.compile(r"(?<=\d), ?(?=\d{4}-\d)")
 _IN_BRACKETS = re.compile(r"\[\[\d{4}/\d\d?(?:/\d\d?)?\]\]")
 _THROUGH = re.compile(r"\.\.\.?|--|[/–—,]| - | to | through ", re.IGNORECASE)
@@ -58,11 +45,8 @@ def _listed(value: Written, settings: Settings) -> list[When]:
 
 def date_in_name(name: str, settings: Settings) -> When | None:
     """The first full date in a file name."""
-    if _FOUR_DIGITS.search(name):
-        for found in _IN_FILE_NAME.finditer(name):
-            with suppress(ValueError):
-                return read_date(found[0], settings)
-    return None
+    day = day_in(name, settings)
+    return When(day.start, day.first_day, day.text) if day else None
 
 
 def date_in_folders(path: str, settings: Settings) -> When | None:

@@ -12,6 +12,7 @@ from ...graph.text.outline import Outline
 LinkKind = Literal["follows", "supersedes", "superseded_by", "summarizes", "link"]
 DateSource = Literal["date", "filename", "created", "updated", "invalid"]
 Days = tuple[date, date]
+SectionDays = list[date | None]
 
 
 class Link(Struct, frozen=True, array_like=True, gc=False):
@@ -87,4 +88,6 @@ class ParsedNote(Struct, frozen=True, kw_only=True):
     given: frozenset[str]
     """The kinds of causal link that it has a field for, even an empty one."""
     outline: Outline
+    days: SectionDays
+    """Those of its sections."""
     flaws: tuple[Flaw, ...]

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from ...graph.domain.ids import GroupKind
 from ...graph.text.names import Naming
 from ...graph.text.outline import Outline
+from ...graph.text.sections import section_days
 from ...graph.text.slugs import field_key, slug, tag_slug
 from ..settings import Role, Settings
 from . import conventions
@@ -220,6 +221,7 @@ class _Parser:
             mentions=sorted([*linking, *referring]),
             given=self.given(),
             outline=self.outline,
+            days=section_days(self.outline, self.settings),
             flaws=tuple(sorted(dict.fromkeys(self.flaws), key=lambda flaw: flaw.line)) if self.flaws else (),
         )
 

@@ -45,6 +45,7 @@ def layer_properties(note: ParsedNote) -> Row:
         "aliases": note.naming.aliases or None,
         "other_names": note.naming.others or None,
         "series": note.naming.series or None,
+        "section_days": sorted(set(filter(None, note.days))) or None,
         "is_summary": is_summary,
         "stands_in": is_summary or note.state_snapshot or None,
         "frontmatter": json.encode(note.frontmatter).decode(),

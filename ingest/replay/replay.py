@@ -177,6 +177,7 @@ class Replay:
         note.may_have_vector = bool(entry.vector)
         note.unformatted, substance = digests(parsed, self._header.settings)
         own = {"vector": entry.vector, "vector_model": entry.vector_model, "substance": substance}
+        own["unformatted"] = note.unformatted
         return self._layer_identity(note) | shared | layer_properties(parsed) | own
 
     def _blank(self, note: NoteRecord, *, pruned: bool) -> Row:
@@ -212,8 +213,8 @@ class Replay:
     def _chunk(self, note: NoteRecord, parsed: ParsedNote, vector: list[float] | None) -> None:
         own = repr(vector) if vector else ""
         pieces = {
-            digest(parsed.title, piece.heading or "", piece.text, own + str(piece.sections)): piece
-            for piece in split(parsed.outline)
+            digest(parsed.title, piece.heading or "", piece.text, f"{own}{piece.sections}{piece.day}"): piece
+            for piece in split(parsed.outline, parsed.days)
         }
         if vector:
             self._batch.vault["dimensions"] = len(vector)
@@ -227,6 +228,7 @@ class Replay:
                 "title": parsed.title,
                 "heading": piece.heading,
                 "text": piece.text,
+                "day": piece.day,
                 "sections": json.encode(piece.sections).decode() if piece.sections else None,
                 "words": chunk_words(parsed.title, piece.heading, piece.text),
                 "embedding": vector,

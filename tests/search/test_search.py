@@ -5,7 +5,7 @@ import pytest
 from support import note, paths
 
 from backstory.graph.domain.errors import ModelError, NotFoundError, UsageError
-from backstory.graph.search import best_passages, ranking, scope
+from backstory.graph.search import best_notes, ranking, scope
 
 MODES = ["hybrid", "semantic", "keyword"]
 FILLER = "The harbour master counts the boats each evening. " * 15 + "\n\n"
@@ -85,7 +85,7 @@ def test_a_snippet_is_the_matching_text_with_its_heading(notes):
         assert "estuary works" in notes.graph.search("estuary", mode=mode).results[0].snippet
         assert found(notes, "wharfage", mode=mode)[0] == "port.md"
         assert found(notes, "empty", mode=mode)[0] == "Empty one.md"
-    [(_, passages), *_] = best_passages(notes.graph.view(), "silt", 2).items()
+    [(passages, _), *_] = best_notes(notes.graph.view(), "silt", 2).values()
     assert "silt" in passages[0]
 
 
