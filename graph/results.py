@@ -294,6 +294,8 @@ class Shift(Ref, frozen=True, kw_only=True):
     size: float
     basis: Basis
     evidence: str | None
+    in_cause: bool
+    """Whether the evidence is the cause's own sentence."""
 
 
 class StaleNote(Ref, frozen=True, kw_only=True):

@@ -2,7 +2,7 @@
 
 import shlex
 
-from ...graph.results import Answer, Result, Search, Walk
+from ...graph.results import Answer, Result, Search, Trace, Walk
 from ...ingest.vault import Vault
 
 NEXT = {
@@ -17,7 +17,7 @@ NEXT = {
 class Stop(Result, frozen=True, kw_only=True):
     question: str
     command: str
-    answer: Search | Walk
+    answer: Search | Walk | Trace
 
 
 class Tour(Answer, frozen=True, kw_only=True):
@@ -40,5 +40,10 @@ def tour(vault: Vault) -> Tour:
             answer=graph.search(search, limit=1, as_of="2025-02"),
         ),
         Stop(question="Why did we move to Kafka?", command="backstory why use-kafka", answer=graph.why("use-kafka")),
+        Stop(
+            question="How did our view of peak traffic change?",
+            command="backstory trace peak traffic --limit 6",
+            answer=graph.trace("peak traffic", limit=6),
+        ),
     ]
     return Tour(vault=str(vault.folder), stops=stops, next={f"backstory {words}": why for words, why in NEXT.items()})

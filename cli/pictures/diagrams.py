@@ -50,7 +50,8 @@ def _dot_text(lines: list[str]) -> str:
 
 
 def _evidence(edge: Edge) -> list[str]:
-    return textwrap.wrap(clean(f"{edge.basis}: {quoted(edge.evidence or '', 120)}"), width=36)
+    where = " in the cause" if edge.evidence_in == edge.to else ""
+    return textwrap.wrap(clean(f"{edge.basis}{where}: {quoted(edge.evidence or '', 120)}"), width=36)
 
 
 def _mermaid_text(line: str) -> str:

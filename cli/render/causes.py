@@ -89,7 +89,7 @@ def _stale(stale: Stale) -> Iterator[str]:
             how = f"rewritten ({max(cause.size, 0.01):.0%})" if cause.how == "rewritten" else cause.how
             said = marks(cause) if cause.how == "superseded" else tint(how, "yellow") + " " + marks(cause)
             yield from flow([path(cause.path), said], dim("  rests on "), "    ")
-            yield from _evidence(cause.basis, cause.evidence, "    ", in_cause=False)
+            yield from _evidence(cause.basis, cause.evidence, "    ", cause.in_cause)
 
 
 def _is_mixed(edges: list[Edge]) -> bool:

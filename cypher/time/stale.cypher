@@ -12,8 +12,8 @@ MATCH (note)-[:HAS_LAYER]->(same WHERE same.substance = layer.substance AND same
 UNWIND [r IN edges WHERE r.valid_to > same.valid_from AND r.valid_from < same.valid_to] AS r
 WITH note, layer, endNode(r) AS cause, max(r.valid_to) > $moment AS holds,
   min(coll.max([r.valid_from, same.recorded_at])) AS written,
-  max([r.basis IS NOT NULL, r.valid_to, coalesce(r.basis, 'declared'), r.evidence]) AS latest
-WITH cause, collect({note: note, layer: layer, holds: holds, written: written, basis: latest[2], evidence: latest[3]})
+  max([r.basis IS NOT NULL, r.valid_to, coalesce(r.basis, 'declared'), r.evidence, r.evidence_in]) AS latest
+WITH cause, collect({note: note, layer: layer, holds: holds, written: written, latest: latest})
   AS resting
 
 // Each cause is read once, however many notes rest on it.
@@ -36,4 +36,5 @@ WITH it, then, now, CASE
   WHEN any(s IN supersessions WHERE it.written < s.began AND $moment < s.ended) THEN 'superseded'
   WHEN then.digest <> now.digest AND coalesce(then.substance <> now.substance, true) THEN 'rewritten' END AS how
 RETURN count(*) AS checked, collect(CASE WHEN how IS NOT NULL THEN
-  it {.basis, .evidence, layer: it.layer.id, then: then.id, now: now.id, how} END) AS moved
+  {layer: it.layer.id, then: then.id, now: now.id, how: how, basis: it.latest[2], evidence: it.latest[3],
+    in_cause: coalesce(it.latest[4] = 'cause', false)} END) AS moved

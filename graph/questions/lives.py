@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
+from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,7 @@ from ..text.markup import without_encoded
 from ..text.sentences import folded, holding, is_same, likeness, paragraphs, parts, probe
 from ..view.view import View
 
+MOST_COMPARED, FEW = 1000, 4
 LEAST_LIKENESS = 0.5  # of a sentence and its rewording
 
 Change = Literal["added", "reworded", "removed"]
@@ -47,6 +49,8 @@ class Event(NamedTuple):
     within: Text
     source: Version
     """The layer of that text."""
+    replaces: str | None = None
+    """The removed sentence whose place it took."""
 
 
 class Watch(NamedTuple):
@@ -113,6 +117,37 @@ def events(view: View, watches: Mapping[str, Watch]) -> list[Event]:
                 found.append(Event(change, text, was, version, texts[source.id], source))
             held, last = now, version
     return found
+
+
+def replacements(view: View, found: list[Event]) -> list[Event]:
+    """The sentences that took the places of removed ones. They may be on the same subject in quite other words."""
+    removals = [event for event in found if event.change == "removed"]
+    pairs = {event.version: layer_id(event.version.note, event.version.number - 1) for event in removals}
+    texts = view.texts([*pairs.values(), *(version.id for version in pairs)])
+    known = {(event.version, event.text) for event in found}
+    more = []
+    for event in removals:
+        before, after = texts[pairs[event.version]], texts[event.version.id]
+        text = _in_place_of(event.text, before.body, after.body)
+        if text and (event.version, text) not in known:
+            known.add((event.version, text))
+            more.append(Event("added", text, None, event.version, after, event.version, event.text))
+    return more
+
+
+def _in_place_of(sentence: str, before: str, after: str) -> str | None:
+    """Only where a few sentences gave way to a few others is it plain which."""
+    old, new = paragraphs(before), paragraphs(after)
+    for _ in ("paragraphs", "sentences"):
+        blocks = SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if len(old) < MOST_COMPARED else []
+        block = next((block for block in blocks if any(sentence in text for text in old[block[1] : block[2]])), None)
+        if not block or block[0] != "replace":
+            return None
+        sides = old[block[1] : block[2]], new[block[3] : block[4]]
+        old, new = ([part.text for text in side for part in parts(text) if part.prose] for side in sides)
+    if sentence not in old or not 0 < len(new) <= FEW >= len(old):
+        return None
+    return new[min(old.index(sentence), len(new) - 1)]
 
 
 def _changes(before: list[str], after: list[str]) -> Iterator[tuple[Change, str, str | None]]:

@@ -24,7 +24,7 @@ def stale(view: View, limit: int | None, basis: Basis) -> Stale:
     causes = {ref.layer_id: ref for ref in view.refs(Ref, {row["now"] for row in rows})}
     because: dict[str, list[Shift]] = {}
     for row in rows:
-        said = {key: row[key] for key in ("how", "basis", "evidence")}
+        said = {key: row[key] for key in ("how", "basis", "evidence", "in_cause")}
         shift = Shift(**asdict(causes[row["now"]]), **said, size=sizes.get((row["then"], row["now"]), 1.0))
         because.setdefault(row["layer"], []).append(shift)
     extras: dict[str, Row] = {

@@ -16,7 +16,7 @@ from ..text.outline import Outline
 from ..text.sections import section_days
 from ..text.sentences import likeness, words_of
 from ..view.view import View
-from .lives import Event, Watch, events, like, with_phrases
+from .lives import Event, Watch, events, like, replacements, with_phrases
 
 LIMIT = 30
 MOST_SENTENCES = 400  # followed for one topic
@@ -45,10 +45,12 @@ def trace(view: View, query: str, mode: Mode, limit: int | None) -> Trace:
         found = best_sentences(undated, query, mode, notes=wanted, embed=4 * wanted, all_time=True)
         seeds = [said for said in found if said.relevance >= LEAST_RELEVANCE and said.score >= found[0].score / 3]
         watches, more = _topic_watches(seeds[: 2 * wanted]), len(seeds) > 2 * wanted
+    changes = events(view, watches) if watches else []
+    changes += [] if phrases else replacements(view, changes)
     outlines = _Outlines()
     told = [
         _Told(written, event, _score(event, seeds))
-        for event in _without_echoes(_passing(undated, events(view, watches) if watches else []), copies=bool(phrases))
+        for event in _without_echoes(_passing(undated, changes), copies=bool(phrases))
         if view.in_period(date.fromisoformat(written := _written(view, event, outlines)))
     ]
     chosen = _chosen(told, limit, exact=bool(phrases))
@@ -133,7 +135,7 @@ def _written(view: View, event: Event, outlines: "_Outlines") -> str:
 def _score(event: Event, seeds: list[Said]) -> float:
     """Each wording is worth what the best sentence like it is, and a rewording more if it changes a number."""
     own = (said for said in seeds if said.source == event.version.note)
-    score = max((said.score * likeness(said.text, event.text) for said in own), default=1)
+    score = max((said.score * likeness(said.text, event.replaces or event.text) for said in own), default=1)
     if not event.was:
         return score * WORTH[event.change]
     changed = set(words_of(event.was)) ^ set(words_of(event.text))

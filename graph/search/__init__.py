@@ -24,6 +24,7 @@ SearchOrder = Literal["score", "date", "date-asc", "path"]
 
 EMBEDDED = 32  # sentences, for a briefing
 SENTENCE_WEIGHT = 2.5
+CONSIDERED = 40  # notes, for a briefing
 
 
 def search(
@@ -69,7 +70,7 @@ def best_notes(view: View, query: str, limit: int, *, sentences: bool = False) -
     ranker, _ = _prepare(view, query, "hybrid", False, None)
     if ranker.scope.empty:
         return {}
-    wanted = 3 * limit if sentences else limit
+    wanted = CONSIDERED if sentences else limit
     if not (candidates := ranker.rank(wanted)[:wanted]):
         _explain_empty(ranker)
     read_passages(ranker, candidates)

@@ -26,7 +26,8 @@ CHANCE_COSINE, FULL_COSINE = 0.15, 0.65
 RECURRING = 3  # a line in this many notes or sections is a template's
 
 _OUTCOME = re.compile(
-    r"\b(?:deci(?:ded|sion)|agreed|resol(?:ved|ution)|conclu(?:ded|sion)|consensus|voted|the vote|vote(?= \d| was)|motion|carri(?:ed|es)"
+    r"\b(?:deci(?:ded|sion)|agreed|resol(?:ved|ution)|conclu(?:ded|sion)|consensus|voted"
+    r"|the vote|vote(?= \d| was)|motion|carri(?:ed|es)"
     r"|outcome|approved?|adopt(?:ed)?|(?:was|were|been) accepted|rejected|declined|postponed|withdrawn?|cancell?ed"
     r"|abandon\w*|dropp(?:ed|ing)|chose|settled|switch(?:ed|ing)|reversed|revert\w*|supersede\w*|deprecated?"
     r"|(?:we|i) (?:will|ll|now|have|ve) (?:not |now )?(?:use|keep|go|moved?|switch|stop|stay|prefer|think|believe)"
@@ -132,7 +133,7 @@ def _cover(said: Said, stems: set[str]) -> float:
 
     own = " ".join(words_of(said.text))
     around = share(own, *map(folded, (said.before, said.heading or "", said.title)))
-    return max(share(own), around * (0.85 if is_outcome(said) else 0.45))
+    return max(share(own), around * (0.85 if is_outcome(said) else 0.45 if said.before else 0.7))
 
 
 def _once_each(sentences: list[Said]) -> list[Said]:
@@ -146,9 +147,11 @@ def _once_each(sentences: list[Said]) -> list[Said]:
 
 
 def _is_filler(said: Said) -> bool:
-    """A title, a roll call, a scrap, or code."""
+    """A title, a roll call, a scrap, a row with no figure, or code."""
     text, words = said.text, words_of(said.text)
     if len(words) < (2 if is_outcome(said) else 3) or len(text) > 1200 or text.startswith(("![", "<", "//")):
+        return True
+    if text.startswith("|") and not any(map(str.isdecimal, words)):
         return True
     if ROLL_CALL.match(text) or _ROLL_CALL_HEADING.fullmatch(said.heading or ""):
         return True

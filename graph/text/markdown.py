@@ -31,7 +31,7 @@ def parse_markdown(text: str) -> Parsed:
     """This loop sees every event of every version of every note, so its commonest cases come first."""
     parsed = blocks, literal, html, headings, references = Parsed([], [], [], [], [])
     title: list[str] | None = None
-    in_item, depth = False, 0
+    in_item, depth, image_end = False, 0, 0
     events: Any = _MARKDOWN.events_with_range(text)
     for event, place in events:
         if type(event) is str:
@@ -40,7 +40,7 @@ def parse_markdown(text: str) -> Parsed:
             continue
         [(kind, what)] = event.items()
         if kind == "Text":
-            if title is not None:
+            if title is not None and place["start"] >= image_end:
                 title.append(what)
             continue
         detail: Any
@@ -63,6 +63,8 @@ def parse_markdown(text: str) -> Parsed:
                 in_item = name == "Item"
             elif name == "Heading":
                 title = []
+            elif name == "Image":
+                image_end = span[1]
             elif name == "CodeBlock":
                 literal.append(span)
             elif name == "HtmlBlock":

@@ -16,9 +16,11 @@ URL = re.compile(r"https?://(?:[^\s<>\[\]()`\"'|*]|\([^\s()]*+\))++")
 
 _REFERENCE_LINK = re.compile(r"\[((?:[^\[\]]++|\[[^\[\]]*+\])++)\](?:\[[^\[\]]*+\])?")
 _DECORATION = re.compile(
-    r"\*\*|__|~~|<!--.*?-->|\[\^[^\]]*+\]|^[ \t]*+(?:>[ \t]*+)++|(?<![\w*])[*_](?=\w)|(?<=\S)[*_](?![\w*])", re.M
+    r"\*\*|__|~~|<!--(?:[^<-]++|-(?!->))*+-->|</?(?:b|i|em|strong|br|sup|u)/?>|\[\^[^\[\]]*+\]"
+    r"|^[ \t]*+(?:>[ \t]*+)++|(?<![\w*])[*_](?=\w)|(?<=\S)[*_](?![\w*])",
+    re.M,
 )
-_CODE = re.compile(r"(`++[^`]*+`++)")
+_CODE = re.compile(r"((?<!`)`++[^`]++`++)")
 _AS_BASE64 = bytes(97 if chr(byte) in "+/=" or (byte < 128 and chr(byte).isalnum()) else 32 for byte in range(256))
 _ENCODED = re.compile(
     r"""data:[\w.+-]++/[\w.+;=-]++,[^\s)"'>]{60,}+

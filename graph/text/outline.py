@@ -21,6 +21,7 @@ _MARKER = re.compile(r"(?:\s++|>|(?:[-*+]|\d{1,9}[.)])(?=\s)|\[[ xX]\](?=\s))*+"
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)\]*_]{0,3}+(?=\s++[^\sa-z])|[。！？]|\n(?=[ \t>]*+\|)|\|[ \t]*+(?=\n)""")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|viz|eg|ie|al|Mr|Ms|Mrs|Dr|St|No|Fig|approx)|(?<!\S)[A-Z])\Z")
 _NOT_TITLE = re.compile(r"%%.*?%%|\{:? ?#[\w-]++ ?\}\s*$")  # a comment, or the heading's anchor
+_VISIBLE = ("`", "$", "<b>", "<i>", "<em>", "<strong>")
 LONGEST_TITLE = 200
 SHORT = 5000  # characters, in which to count lines is quicker than to list them
 
@@ -167,7 +168,7 @@ class Outline:
             self._sentences[block] = sentences = []
             for start, end in pairwise([*cuts, block[1]]):
                 start = marker.end() if (marker := _MARKER.match(text, start, end)) else start
-                if (said := text[start:end].rstrip()) and (self.is_prose(start) or said[0] in "`$"):
+                if (said := text[start:end].rstrip()) and (self.is_prose(start) or said.startswith(_VISIBLE)):
                     sentences.append(Sentence(start, start + len(said), said))
         return self._sentences[block]
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-USUAL_SERIES = ("adr", "rfc", "eip", "pep")
+USUAL_SERIES = ("adr", "rfc", "eip", "pep", "kep")
 SERIES = rf"(?:[A-Z]{{2,5}}|(?i:{'|'.join(USUAL_SERIES)}))"
 """The name of a series, such as `RFC`. Any but the usual ones must be in capitals."""
 

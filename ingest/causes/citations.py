@@ -15,13 +15,18 @@ from ...graph.text.outline import Outline, Sentence
 from ...graph.text.references import numbered
 from ...graph.text.sections import purpose_of
 from ..notes.note import Mention, ParsedNote
-from .features import place_of, recalls, wording
-from .statements import CITED, REACH, Relation, may_state, relation_in
+from .features import recalls, setting_of, wording
+from .statements import CITED, REACH, Relation, Setting, may_state, relation_in
 from .weights import WEIGHTS
 
 LONGEST_QUOTE = 600
 MOST_MENTIONS = 2000  # in one note; more is an index, which argues nothing
-_PROMINENT = frozenset({"lead", "summary", "motivation"})
+
+_UNSAID = "¤"
+_STRUCK = re.compile(r"~~[^~]++(?:~~|\Z)")
+_THIS_ACRONYM = re.compile(r"\b[Tt]his ([A-Z]{2,5})\b")
+_A_PART = re.compile(r"[^\s\[(]#(?!\d|issuecomment)|\[(?:the )?(?:[Ss]ections?|[Pp]art|[Aa]ppendix) ")
+_DROPPED = re.compile(r"rejected|withdrawn|abandoned|declined", re.IGNORECASE)
 
 
 class Site(NamedTuple):
@@ -73,22 +78,29 @@ def _citation(sites: list[Site]) -> Citation:
 
 
 def sites(path: str, note: ParsedNote) -> Iterator[Site]:
-    """In a wiki most links are not causes. Outside a proposal, one counts only if a note opens by recalling it."""
-    outline = note.outline
+    """In a wiki most links are not causes. Outside a proposal, one counts only if the note recalls it."""
+    outline, series = note.outline, note.naming.series
     if not 0 < len(note.mentions) <= MOST_MENTIONS:
         return
-    formal = bool(note.naming.series) or any(purpose_of(section.title) == "motivation" for section in outline.sections)
+    formal = bool(series) or any(purpose_of(section.title) == "motivation" for section in outline.sections)
     if not (formal or any(_is_cued(outline, mention) for mention in note.mentions)):
         return
-    own = number_of(path) if note.naming.series else None
+    own = number_of(path) if series else None
+    is_dropped = bool(_DROPPED.match(str(note.fields.get("status"))))
+    other = -1  # where the last citation ends that was not the object of a statement
     for sentence, group in groupby(_merged(note.mentions), lambda mention: outline.sentence_at(mention.start)):
         mentions = list(group)
-        if not sentence or not (formal or any(_is_cued(outline, mention) for mention in mentions)):
-            continue
-        spans = tuple((m.start - sentence.start, m.end - sentence.start, _is_own(m, own)) for m in mentions)
-        read = _read(sentence.text, spans, place_of(outline, sentence.start), formal)
+        if sentence and (formal or any(_is_cued(outline, mention) for mention in mentions)):
+            spans = tuple((m.start - sentence.start, m.end - sentence.start, _is_own(m, own)) for m in mentions)
+            setting, lead_in = setting_of(outline, sentence, formal, other)
+            read = _read(sentence.text, spans, setting, lead_in, series) if setting else [((), None)] * len(spans)
+        else:
+            read = [((), None)] * len(mentions)
         for mention, (features, relation) in zip(mentions, read, strict=True):
-            if features or relation:
+            if relation == "supersedes" and (is_dropped or _A_PART.search(outline.text, *mention[:2])):
+                relation = "follows"
+            other = other if relation else mention.end
+            if sentence and (features or relation):
                 yield Site(mention.targets, features, relation, _quote(sentence, mention))
 
 
@@ -97,35 +109,44 @@ def _is_cued(outline: Outline, mention: Mention) -> bool:
     if not (block := outline.block_at(mention.start)):
         return False
     before = outline.text[max(block[0], mention.start - REACH) : mention.start].rpartition("\n|")[2]
-    return _has_cue(before) or recalls("", outline.text[mention.end : mention.end + 20])
+    after = outline.text[mention.end : mention.end + 60]
+    return _has_cue(before) or may_state("", after) or recalls("", after, prominent=True)
 
 
 @lru_cache(maxsize=4096)
 def _has_cue(before: str) -> bool:
     before = re.sub(r"\s+", " ", before.lower())
-    return may_state(before) or recalls(before, "")
+    return may_state(before, "") or recalls(before, "", prominent=True)
 
 
 @lru_cache(maxsize=16384)  # most sentences recur in each version of a note
 def _read(
-    sentence: str, spans: tuple[tuple[int, int, bool], ...], place: str, formal: bool
+    sentence: str, spans: tuple[tuple[int, int, bool], ...], setting: Setting, lead_in: str, series: tuple[str, ...]
 ) -> list[tuple[tuple[str, ...], Relation | None]]:
     """The features and the relation of each citation in a sentence."""
     pieces, done = [], 0
     for start, end, is_own in spans:
         pieces += [sentence[done:start].replace(CITED, ""), "this note" if is_own else CITED]
         done = end
-    text = readable("".join(pieces) + sentence[done:].replace(CITED, ""))
+    text = "".join(pieces) + sentence[done:].replace(CITED, "")
+    text = readable(_STRUCK.sub(lambda struck: _UNSAID * struck[0].count(CITED), text))
+    text = _THIS_ACRONYM.sub(lambda this: "this note" if this[1].lower() in series else this[0], text)
+    marks = re.finditer(f"[{CITED}{_UNSAID}]", text)
     found: list[tuple[tuple[str, ...], Relation | None]] = []
-    at, prominent = -1, place in _PROMINENT
     for _, _, is_own in spans:
-        if is_own or (at := text.find(CITED, at + 1)) < 0:
+        if is_own or not (mark := next(marks, None)) or mark[0] == _UNSAID:
             found.append(((), None))
             continue
+        at = mark.start()
         before, after = text[max(at - REACH, 0) : at], text[at + 1 : at + LONGEST_QUOTE]
-        relation = relation_in(before, after, prominent=prominent, formal=formal)
-        is_weighed = formal or (prominent and recalls(before, after))
-        found.append(((place, *wording(before, after)) if is_weighed else (), relation))
+        relation = relation_in(before or lead_in, after, setting)
+        if setting.formal:
+            found.append(((setting.place, *wording(before, after)), relation))
+        else:
+            is_recalled = setting.place not in ("aside", "listing") and recalls(
+                before, after, prominent=setting.prominent
+            )
+            found.append((("lead", *wording(before, after)) if is_recalled else (), relation))
     return found
 
 

@@ -11,7 +11,7 @@ from ...graph.text.sections import section_days
 from ...graph.text.slugs import field_key, slug, tag_slug
 from ..settings import Role, Settings
 from . import conventions
-from .conventions.records import labelled_lines, relations
+from .conventions.records import as_meant, labelled_lines, relations
 from .dates import date_in_folders, date_in_name, read_date, read_first, read_last, read_range
 from .header import Header, check_header, find_header, placeholder, read_header
 from .limits import MAX_NOTE_BYTES, Unreadable
@@ -143,7 +143,7 @@ class _Parser:
         for status in statuses:
             stated = (relation for text in texts(status.value) for relation in relations(text))
             fields += [Field(key, value, status.line, in_body=True) for key, value in stated]
-        for field in fields:
+        for field in filter(None, map(as_meant, fields)):
             roles = self.roles[field.key]
             if roles and not any(role in in_header for role, _ in roles):
                 self.add(field)
@@ -193,7 +193,6 @@ class _Parser:
             return None
 
     def note(self) -> ParsedNote:
-        links, linking, referring = self.body_links()
         tags = [tag for find in conventions.TAGS for tag in find(self.outline)]
         for conflict in self.outline.conflicts:
             message = "a merge conflict is not resolved; keep one side, and remove the markers"
@@ -201,6 +200,8 @@ class _Parser:
         updated = self.read("updated", read_last, "bad_date")
         date, date_source = self.date(updated)
         title = self.title(date if date_source == "filename" else None)
+        naming = self.naming(title)
+        links, linking, referring = self.body_links(naming)
         return ParsedNote(
             header=self.header,
             body=self.body,
@@ -214,7 +215,7 @@ class _Parser:
             updated=updated,
             range=self.read("summarizes_range", read_range, "bad_range"),
             state_snapshot=bool(self.read("state_snapshot", _read_truth, "bad_value")),
-            naming=self.naming(title),
+            naming=naming,
             groups=self.groups(tags),
             links=self.distinct_links(links),
             references=tuple(dict.fromkeys(mention.targets for mention in referring)),
@@ -228,11 +229,12 @@ class _Parser:
     def title(self, date: When | None) -> str:
         for field in self.all("title"):
             title = " ".join(", ".join(texts(field.value)).split())
-            if not PLACEHOLDER.fullmatch(title):
+            if not PLACEHOLDER.fullmatch(title) and not (field.in_body and title_in(self.path, self.outline)):
                 return title
         named = name if isinstance(name := self.frontmatter.get("name"), str) and not PLACEHOLDER.search(name) else ""
+        folder = self.path.split("/")[-2] if "/" in self.path and self.name in ("index", "_index") else None
         day = date.text if date and self.name.isdecimal() and len(self.name) < 3 else None
-        return title_in(self.path, self.outline) or " ".join(named.split()) or day or self.name
+        return title_in(self.path, self.outline) or " ".join(named.split()) or day or folder or self.name
 
     def naming(self, title: str) -> Naming:
         labelled = [(field.key, text) for field in self.in_header for text in texts(field.value)]
@@ -242,10 +244,13 @@ class _Parser:
         series = own_series(self.path, title, labelled, self.outline)
         return Naming(title, *(tuple(dict.fromkeys(names)) for names in (aliases, others, series)))
 
-    def body_links(self) -> tuple[list[Link], list[Mention], list[Mention]]:
+    def body_links(self, naming: Naming) -> tuple[list[Link], list[Mention], list[Mention]]:
         """The body's links; where it makes them; and where it makes references."""
         outline, links, mentions = self.outline, [], []
-        referring = [*references(outline), *(found for find in conventions.REFERENCES for found in find(outline))]
+        referring = [
+            *references(outline, naming.series),
+            *(found for find in conventions.REFERENCES for found in find(outline)),
+        ]
         taken = {mention.start for mention in referring if outline.text.startswith("#[[", mention.start - 1)}
         for link in outline.links:
             if (targets := targets_of(link.form, link.address)) and link.start not in taken:

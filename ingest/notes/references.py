@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...graph.text.markup import URL
 from ...graph.text.names import file_name, number_of, page_path
@@ -23,18 +23,21 @@ _DIGITS = re.compile(
     r"[0-9](?<![0-9].)(?:(?<=#.)|(?<=[A-Za-z].)|(?<=[A-Zrcps][-_ \n\u00a0\u2011].)|(?<=[ \n][ \[].))[0-9]*+"
 )
 _NEXT_NUMBER = re.compile(r"\]?(?:\([^()\s]*+\))?(?:,?\s++(?:and|or|&)|,)\s++\[?#?(\d{1,6})\b")
-_STANDARDS_BODY = re.compile(r"\bietf\b|rfc-editor", re.IGNORECASE)  # it has a series RFC of its own
+_STANDARDS_BODY = re.compile(
+    r"\bietf\b|rfc-editor|/rfc\d+\.(?:html|txt)", re.IGNORECASE
+)  # it has a series RFC of its own
+_KEY_WORDS = ("RFC 2119", "RFC 8174")  # which say how MUST and SHOULD are to be interpreted
 _OWN_URL_KEY = re.compile(r"(?:^|_)(?:prs?|pull_request|url|permalink|canonical|discussions?(?:_to)?)$")
 _OWN_SERIES = re.compile(r"his(?<=\b[Tt]his) ([A-Z]{2,5})\b")
 _LOOK_BACK = 60
 
 
-def references(outline: Outline) -> Iterator[Mention]:
+def references(outline: Outline, series: Sequence[str]) -> Iterator[Mention]:
     for link in outline.links:
         if url := URL.match(link.address.lstrip("< ")):
             yield Mention(link.start, link.end, (url[0].partition("#")[0][:500],))
     found = list(_numbered(outline))
-    foreign = {mention.targets for mention in found if _is_foreign(outline, mention)}
+    foreign = {mention.targets for mention in found if _is_foreign(outline, mention, series)}
     yield from (mention for mention in found if mention.targets not in foreign)
 
 
@@ -72,9 +75,15 @@ def _in_address(outline: Outline, offset: int) -> bool:
     )
 
 
-def _is_foreign(outline: Outline, mention: Mention) -> bool:
+def _is_foreign(outline: Outline, mention: Mention, series: Sequence[str]) -> bool:
+    """Whether a number is in another body's series of the same name."""
     index = bisect_left(outline.links, (mention.end,)) - 1
     around = outline.links[index].address if index >= 0 and outline.links[index].end >= mention.end else ""
+    request = url.request if (url := url_of(around)) else None
+    if request and any("/" in own for own in series) and mention.targets[0].endswith(f" {request.number}"):
+        return request.series not in series
+    if mention.targets[0] in _KEY_WORDS and "interpreted" in outline.text[max(mention.start - 120, 0) : mention.start]:
+        return True
     return bool(_STANDARDS_BODY.search(f"{outline.text[max(mention.start - 12, 0) : mention.start]} {around}"))
 
 

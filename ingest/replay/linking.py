@@ -1,6 +1,7 @@
 """Which edges a note gives, by its fields and its text, given the notes that exist."""
 
 from collections.abc import Iterator
+from posixpath import dirname
 from typing import NamedTuple
 
 from msgspec import structs
@@ -140,7 +141,10 @@ def _named(targets: tuple[str, ...], note: NoteRecord, ledger: Ledger) -> list[N
 
 def _referred_to(targets: tuple[str, ...], note: NoteRecord, ledger: Ledger) -> NoteRecord | None:
     found = _named(targets, note, ledger)
-    return found[0] if 0 < len(found) <= MOST_NAMESAKES and note not in found else None
+    if not found or note in found:
+        return None
+    beside = [other for other in found if dirname(other.path) == dirname(note.path)]
+    return found[0] if len(beside or found) <= MOST_NAMESAKES else None
 
 
 def _namesakes(link: Link, note: NoteRecord, ledger: Ledger) -> dict[str, NoteRecord]:

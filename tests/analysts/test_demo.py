@@ -15,10 +15,11 @@ def test_the_story_is_clean_and_has_every_kind_of_change(demo):
 
 def test_the_tour_shows_what_its_commands_give(demo, cli):
     tour = cli("demo", demo.folder, "--json").json
-    today, february, why = (stop["answer"] for stop in tour["stops"])
+    today, february, why, trace = (stop["answer"] for stop in tour["stops"])
     assert "4,000" in today["results"][0]["snippet"]
     assert "under 200" in february["results"][0]["snippet"]
     assert len(why["notes"]) == 9
+    assert any("4,000" in entry["text"] for entry in trace["entries"])
     for stop in tour["stops"]:
         assert cli(*shlex.split(stop["command"])[1:], "--json").json == stop["answer"]
 

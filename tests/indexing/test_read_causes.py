@@ -41,6 +41,29 @@ def proposal(sentence, section="Alternatives", **fields):
         ("Notes", "This RFC builds on top of RFC 1.", "stated"),
         ("Notes", "This is a follow-up to RFC 1.", "stated"),
         ("Notes", "This RFC amends RFC 77 and RFC 1.", "stated"),
+        ("Notes", "RFC 1 is superseded by this RFC.", "stated!"),
+        ("Notes", "This RFC supersedes:\n\n- RFC 77\n- RFC 1", "stated!"),
+        ("Notes", "This RFC, which supersedes the existing RFC 1, adds push.", "stated!"),
+        ("Notes", "This specification makes RFC 1 obsolete.", "stated!"),
+        ("Notes", "<b>Note:</b> This RFC proposes replacing the [polling](rfc-1.md) RFC.", "stated!"),
+        ("Notes", "Polling does not scale, so this RFC supersedes both RFC 77 and RFC 1.", "stated!"),
+        ("Notes", "This RFC supersedes [its fourth rule](rfc-1.md#s4).", "stated"),
+        ("Notes", "This RFC supersedes RFC 1 with respect to timeouts.", "stated"),
+        ("Notes", "This RFC replaces RFC 1 on Windows only.", "stated"),
+        ("Notes", "Appendix B of this document replaces RFC 1.", "stated"),
+        ("Notes", "As a follow-up to RFC 1, we add push.", "stated"),
+        ("Decision", "We chose push because of RFC 1.", "stated"),
+        ("Notes", "Nothing in this RFC supersedes RFC 1.", None),
+        ("Notes", "Before we replace RFC 1, we need metrics.", None),
+        ("Summary", "~~This RFC supersedes RFC 1.~~", None),
+        ("Notes", 'RFC 77 says "this RFC supersedes RFC 1".', None),
+        ("Notes", "RFC 77 says:\n\n> This RFC supersedes RFC 1.", None),
+        ("Notes", "RFC 77 came, and it replaces RFC 1.", None),
+        ("Notes", "RFC 77 added budgets. This builds on RFC 1.", None),
+        ("Notes", "The old allocator leaks. This was reverted by RFC 1.", None),
+        ("Notes", "- RFC 77\n  - Superseded by RFC 1", None),
+        ("References", "- RFC 77: budgets. Supersedes RFC 1.", None),
+        ("Alternatives", "We replace RFC 1 entirely.", None),
         ("Notes", "This section supersedes RFC 1.", None),
         ("Notes", "This RFC would supersede RFC 1.", None),
         ("Notes", "This RFC does not supersede RFC 1.", None),
@@ -67,6 +90,11 @@ def test_what_a_sentence_makes_of_a_citation(section, sentence, basis):
         ("This RFC has been superseded by RFC 9.", "stated!"),
         ("> Superseded by [push](rfc-9.md), which is faster.", "stated!"),
         ("This RFC was partially superseded by RFC 9.", "stated"),
+        ("This RFC is now deprecated and has been replaced with RFC 9.", "stated!"),
+        ("**Update (2024-05-01):** superseded by RFC 9.", "stated!"),
+        ("In May 2024 this RFC was superseded by RFC 9.", "stated!"),
+        ("This RFC was superseded in 2024 by RFC 9.", "stated!"),
+        ("The retry rule in this RFC was superseded by RFC 9.", "stated"),
         ("Amended by RFC 9.", "stated"),
         ("RFC 77 (later amended by RFC 9) says so.", None),
     ],
@@ -85,6 +113,13 @@ def test_an_older_note_may_name_its_effect(sentence, basis):
         ("After the [[outage]], we moved the queue.", "likely"),
         ("The [[outage]] showed that the queue is too small.", "likely"),
         ("# Plan\n\n## Context\n\nScans were lost in the [[outage]].", "likely"),
+        ("We didn't ship because of [[outage]].", "stated"),
+        ("# Sync\n\n## Decisions\n\nAs agreed in [[outage]], we move.", "likely"),
+        ("I will replace the [[outage]] on Saturday.", None),
+        ("We used memcached. It was replaced by [[outage]].", None),
+        ("- [ ] Follow up with [[outage]]", None),
+        ("We rely on [[outage]].", None),
+        ("# Sync\n\n## Context\n\nAttendees: [[outage]].", None),
         ("An [[outage]] is a time without service.", None),
         ("Read [[outage]] after lunch.", None),
         ("Replace [[outage]] with your own page.", None),
@@ -93,6 +128,30 @@ def test_an_older_note_may_name_its_effect(sentence, basis):
 )
 def test_in_a_wiki_most_links_are_not_causes(text, basis):
     assert causes({"a.md": text, "outage.md": ""}) == ({("a.md", "outage.md"): basis} if basis else {})
+
+
+@pytest.mark.parametrize(
+    ("text", "basis"),
+    [
+        ("## Status\n\nAccepted. Supersedes [1](0001-a.md).", "declared!"),
+        ("## Status\n\nAccepted. Supersedes [1](0001-a.md) in part.", "declared"),
+        ("* Supersedes: [ADR-0001](0001-a.md) (partially)", "declared"),
+        ("## Status\n\nRejected\n\n## Decision\n\nThis ADR supersedes ADR-0001.", "stated"),
+        ("## Status\n\nAccepted, replaces 1 cron job", None),
+        ("Supersedes: nothing, but see [ADR-0001](0001-a.md)", None),
+        ("## Links\n\n* [7](0007-g.md) - superseded by [1](0001-a.md)", None),
+    ],
+)
+def test_only_a_whole_record_is_superseded(text, basis):
+    files = dict.fromkeys(["a/adr/0001-a.md", "b/adr/0001-p.md", "c/adr/0001-q.md"], "") | {"a/adr/0002-b.md": text}
+    assert causes(files) == ({("a/adr/0002-b.md", "a/adr/0001-a.md"): basis} if basis else {})
+
+
+@pytest.mark.parametrize("junk", ["`", "<!-- ", "[^", "~", "RFC 1 ", "this RFC and "])
+def test_a_huge_sentence_is_read_in_time(junk):
+    assert causes(OLD | {"rfc-9.md": proposal(f"This RFC amends RFC 2, x {junk * 100_000}", "Summary")}).keys() <= {
+        ("rfc-9.md", "rfc-2.md")
+    }
 
 
 def test_to_cite_often_counts():

@@ -58,6 +58,7 @@ def test_a_reader_with_no_folder_gets_every_reading_tool_and_no_other(demo, monk
     asks |= {name: {} for name in ("context", "list_notes", "state", "stale")}
     asks |= {
         "search": {"query": "queue", "level": "episode"},
+        "trace": {"query": "peak traffic"},
         "changes": {"from": "2025-03"},
         "path": {"start": "launch", "end": "forecast"},
     }

@@ -8,7 +8,7 @@ from ....graph.text.markup import LINK
 from ....graph.text.outline import Outline
 from ....graph.text.sections import purpose_of
 from ..roles import Roles
-from ..values import Bare, Written
+from ..values import Bare, Field, Written
 
 Found = Iterator[tuple[int, str, Written]]
 
@@ -28,6 +28,9 @@ _RELATION = re.compile(  # early versions of adr-tools wrote `Superceded`
     r"(?:^|[.,;(–—] ?| - |\band )[*_]{0,2}(super[sc]edes|replaces|amends|follows|(?:super[sc]eded|replaced)[ -]by)\b",
     re.IGNORECASE,
 )
+_IN_PART = re.compile(r"['’]s\b|[ ,(]*+\b(?:in part|part(?:ly|ially)?|partial)\b", re.IGNORECASE)
+_COUNTED = re.compile(r" (?!and\b|in\b|on\b|as\b)[a-z]")  # `replaces 1 cron job`
+_NOTHING = re.compile(r"(?:nothing|none|n/a)\b", re.IGNORECASE)
 _REFERENCE = re.compile(
     r"""(?:[\s:*_`\[\],&]|and\b)*+
     (\x00\x01*+ | [\w./-]++(?<=\.md) | (?:[A-Z]{2,5}[-_ ]?|adr-)?\#?\d++(?![-/]\d)[\w-]*+)""",
@@ -38,14 +41,32 @@ _REFERENCE = re.compile(
 def relations(status: str) -> Iterator[tuple[str, Written]]:
     """The fields that a status states, as in `Accepted. Supersedes [4](0004-dns.md)` or `superseded by ADR-0015`."""
     masked = LINK.sub(lambda link: "\x00".ljust(len(link[0]), "\x01"), status)  # a link's label states nothing
+    if masked.startswith("\x00"):
+        return  # it is about the note that it opens with
     for relation in _RELATION.finditer(masked):
         names: list[Written] = []
         end = relation.end()
         while reference := _REFERENCE.match(masked, end):
             end = reference.end()
             names.append(status[reference.start(1) : end])
-        if names:
-            yield relation[1], names[0] if len(names) == 1 else names
+        if not names or (str(names[-1]).isdecimal() and _COUNTED.match(masked, end)):
+            continue
+        key = relation[1]
+        if _IN_PART.match(masked, end):
+            key = "amends" if not key.lower().endswith("by") else ""
+        if key:
+            yield key, names[0] if len(names) == 1 else names
+
+
+def as_meant(field: Field) -> Field | None:
+    """`Supersedes: nothing, but see [4](4.md)` names no note, and `Supersedes: [4](4.md) (in part)` only amends one."""
+    if not (isinstance(field.value, str) and _RELATION.fullmatch(field.key)):
+        return field
+    if _NOTHING.match(field.value):
+        return None
+    if not _IN_PART.search(LINK.sub("", field.value)):
+        return field
+    return None if field.key.lower().endswith("by") else Field("amends", field.value, field.line, in_body=True)
 
 
 @lru_cache(maxsize=1)
@@ -106,8 +127,8 @@ def table_fields(outline: Outline, roles: Roles) -> Found:
 
 
 def section_fields(outline: Outline, roles: Roles) -> Found:
-    """The first line of the Status section, and the relations stated in that section or under Links."""
-    wanted = {"status", "links"}
+    """The first lines of the Status and Date sections, and the relations stated in those or under Links."""
+    wanted = {"status", "date", "links"}
     for section in outline.sections:
         if (name := (section.title or "").lower().rstrip(": ")) in wanted:
             wanted.remove(name)
@@ -116,7 +137,7 @@ def section_fields(outline: Outline, roles: Roles) -> Found:
             )
             for index, line in enumerate(_LINE.finditer(text)):
                 value, offset = _clean(line[1]), section.body + line.start(1)
-                stated = [("status", Bare(value))] if (name, index) == ("status", 0) else relations(value)
+                stated = [(name, Bare(value))] if name != "links" and not index else relations(value)
                 yield from ((offset, key, value) for key, value in stated)
 
 
