@@ -92,9 +92,14 @@ def best_sentences(view: View, query: str, mode: Mode, *, notes: int, embed: int
     return _sentences(ranker, [] if ranker.scope.empty else ranker.rank(notes)[:notes], embed)
 
 
-def phrase_layers(view: View, query: str) -> list[str]:
-    """Every layer so far that passes the filters and has a query's quoted phrases."""
-    return Scope.of(view, parse(query[:MAX_LENGTH]), all_time=True).layers or []
+def phrase_layers(view: View, text: str) -> list[str]:
+    """Every layer so far that has a query's quoted phrases. One such as `"status: accepted"` may be in a header."""
+    query = parse(text[:MAX_LENGTH])
+    layers = Scope(view, all_time=True).holding(query)
+    if len(query.phrases) == 1 and (":" in text or "=" in text or not layers):
+        pattern = r"(?isU)(?:.*?[\W_])?" + r"[\W_]++".join(query.phrases[0].split()[:50]) + r"(?![^\W_]).*"
+        layers = list(dict.fromkeys(layers + view.ask("search/in_headers", pattern=pattern)[0]["ids"]))
+    return view.select(among=layers)[1] if view.filtered and layers else layers
 
 
 def _sentences(ranker: Ranker, candidates: list[Candidate], embed: int) -> list[Said]:

@@ -67,10 +67,9 @@ class Scope(Struct, frozen=True):
             count, layers = view.select(all_time=all_time, stop_at=BROAD_SCOPE)
             scope = scope.narrowed(layers) if count < BROAD_SCOPE else cls(view, all_time, broad=True)
         if query.phrases and not scope.empty:
-            needles = [f" {phrase} " for phrase in query.phrases]
-            holding = scope._containing(needles, len(needles), "words", query.lucene_for_phrases())
+            holding = scope.holding(query)
             if holding or query.only_phrases:
-                scope = structs.replace(scope.narrowed(match.id for match in holding), has_phrases=True)
+                scope = structs.replace(scope.narrowed(holding), has_phrases=True)
             if not holding:
                 cure = "try without the quotes" if query.only_phrases else "these are the best matches without them"
                 view.notice(f"No note has the quoted words in that order; {cure}.")
@@ -79,6 +78,11 @@ class Scope(Struct, frozen=True):
     @property
     def empty(self) -> bool:
         return self.notes == []
+
+    def holding(self, query: Query) -> list[str]:
+        """The layers that have all of a query's quoted phrases."""
+        needles = [f" {phrase} " for phrase in query.phrases]
+        return [match.id for match in self._containing(needles, len(needles), "words", query.lucene_for_phrases())]
 
     def narrowed(self, found: Iterable[str]) -> "Scope":
         """Only these layers, which its own queries found. A broad scope also takes notes, for all their layers."""

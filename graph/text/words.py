@@ -81,7 +81,7 @@ def _fold_run(run: re.Match[str]) -> str:
 @cache
 def _fold_character(character: str) -> str:
     kind = unicodedata.category(character)
-    if kind == "So":  # an emoji is a word
+    if kind == "So" and not "\u2500" <= character <= "\u259f":  # an emoji is a word, but not a line of a box
         return f" {character} "
     bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", character).casefold())
     if bare and kind[0] not in "LMN":

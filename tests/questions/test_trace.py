@@ -85,6 +85,7 @@ def test_a_sentence_is_traced_through_its_life(notes, cli):
         ("2023-01-01", "removed"),
     ]
     assert graph.trace('"at noon peak traffic"').entries[0].layer == 1
+    assert [entry.text for entry in graph.trace('"date: 2022"').entries] == ["date: 2022-05-01"]
     assert graph.trace("peak traffic", limit=2).truncated
     assert "under [-200-] {+4,000+} scans" in cli("trace", "peak", "traffic", "--vault", notes.folder).out
 
