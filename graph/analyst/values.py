@@ -10,7 +10,7 @@ from neo4j.vector import Vector
 from ..db.values import native
 
 LEFT_OUT = {"embedding", "vector", "words", "digest", "groups", "names", "problems", "stands_in"}
-LEFT_OUT |= {"substance", "own_reason", "own_author", "other_names", "series", "sections"}
+LEFT_OUT |= {"substance", "own_reason", "own_author", "other_names", "series", "sections", "unformatted"}
 SHORTEST_VECTOR = 16  # a shorter list is no trouble to read, and more likely the query's own
 
 
