@@ -21,12 +21,13 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
 
 class Forgotten(Struct, frozen=True):
-    """What is left of a forgotten note, to keep it from being recorded again: digests of its paths and its texts."""
+    """What is left of a forgotten note, to keep it from being recorded again: digests of its paths, texts and lines."""
 
     note: NoteId
     at: Instant
     paths: tuple[str, ...]
     texts: tuple[str, ...]
+    lines: tuple[str, ...] = ()
 
 
 class Header(Record, tag="backstory", frozen=True, kw_only=True):

@@ -16,12 +16,14 @@ KEPT_BY_TOOLS = frozenset({"cssclass", "cssclasses"})
 
 _LINE_MARKS = re.compile(r"\n(?:[ \t]*+(?:[-*+]|#++|\d{1,3}[.)])(?=\s)|[ \t]*+>)++")
 _RULES = re.compile(r"----*+"), re.compile(r"====*+")  # apart, each starts with a literal, which is found faster
+_TIMES = re.compile(r"\*(?:(?<=\d\*)(?=\d)|(?<=\d \*)(?= \d))")
 _INLINE_MARKS = b"*_`\\| \t\n"
 
 
 def unformatted(text: str) -> str:
     """Without white space, emphasis, rules, and the marks of lists, quotations, headings and tables."""
     text = _LINE_MARKS.sub("\n", f"\n{text}")
+    text = _TIMES.sub("×", text)
     for rule in _RULES:
         text = rule.sub("", text)
     return text.encode().translate(None, _INLINE_MARKS).decode()

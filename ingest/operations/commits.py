@@ -3,7 +3,8 @@
 import os
 import posixpath
 from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import partial
 from itertools import chain, islice, takewhile
 
 from msgspec import structs
@@ -14,11 +15,13 @@ from ...graph.results import Problem
 from ...graph.system.git import commit_named
 from ..log.records import Branch, Change, Entry, LateCommit, Moment, last_changes
 from ..replay.ledger import Ledger
-from ..sources.changeset import Changeset
+from ..settings import Settings
+from ..sources.changeset import Attribution, Changeset, Reader
 from ..sources.folder import list_folder
 from ..sources.git.history import History, unseen_commits
-from ..sources.git.objects import list_commits, open_blobs
+from ..sources.git.objects import list_commits, open_blobs, tree
 from ..sources.identity import Tracker
+from ..sources.selection import Selection
 from .session import Session
 
 
@@ -57,6 +60,22 @@ def record_commits(session: Session, since: datetime | None = None, on_disk: Col
             )
         )
     return None
+
+
+def record_revealed(session: Session, before: Settings) -> None:
+    """Record the committed notes that were ignored `before`, where no scan of the folder will."""
+    checkout, _, elsewhere = session.following
+    if not (session.commits_only and checkout and checkout.head) or elsewhere:
+        return
+    was_ignored, selection = Selection(before).ignores, session.selection
+    with open_blobs(checkout.top) as blobs:
+        files: dict[str, Reader | None] = {
+            path: partial(blobs.text, blob)
+            for path, blob in tree(checkout.top, checkout.head, checkout.prefix).items()
+            if was_ignored(path) and path in selection
+        }
+        changeset = Changeset(at=datetime.now(UTC), files=files, attribution=Attribution("No longer ignored"))
+        session.record(session.tracker().entries(changeset))
 
 
 def skip_commits(session: Session) -> None:

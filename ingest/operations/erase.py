@@ -19,6 +19,7 @@ from ..log.records import Change, Entry, Forgotten, Rewording, last_changes
 from ..replay.ledger import NoteRecord
 from ..results import Erased
 from ..settings import SETTINGS_FILE
+from ..sources.renames import prose_lines
 from ..store.scrub import scrub, without
 from ..store.store import Store
 from .commits import record_commits
@@ -126,10 +127,12 @@ def _require_gone(session: Session, known: NoteRecord, *, dry_run: bool) -> None
 def _mark(log: Iterable[Entry], note: str) -> tuple[Forgotten, int]:
     """What will be kept of a note, and how many layers it has."""
     paths, texts, layers = set(), set(), 0
+    lines: set[str] = set()
     for entry in log:
         if isinstance(entry, Change | Rewording) and entry.note == note:
             texts.add(digest(entry.text) if entry.text and entry.text.strip() else getattr(entry, "pruned", None) or "")
+            lines.update(map(digest, prose_lines(entry.text or "")))
             if isinstance(entry, Change):
                 paths.add(digest(entry.path))
                 layers += 1
-    return Forgotten(note, datetime.now(UTC), tuple(sorted(paths)), tuple(sorted(texts - {""}))), layers
+    return Forgotten(note, datetime.now(UTC), *(tuple(sorted(some)) for some in (paths, texts - {""}, lines))), layers

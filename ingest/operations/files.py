@@ -1,8 +1,12 @@
 """The only code that changes a file in a vault, and the check that keeps it inside."""
 
+import errno
+import fcntl
 import io
 import os
+import signal
 import stat
+import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -50,6 +54,7 @@ def saving(file: Path, old: str | None, text: str) -> Iterator[None]:
         yield
         return
     try:
+        is_held = _is_open_for_writing(file)
         original = file.open("r+b", buffering=0)
     except FileNotFoundError:
         raise changed from None
@@ -64,6 +69,8 @@ def saving(file: Path, old: str | None, text: str) -> Iterator[None]:
             _append(file, new[len(was) :])
             yield
             return
+        if is_held:
+            raise ChangedError(f"Another program has {file.name} open for writing; try again when it has finished.")
         status = os.fstat(original.fileno())
         with replacing(file) as draft:
             _copy_ownership(file, status, draft.fileno())
@@ -77,6 +84,19 @@ def saving(file: Path, old: str | None, text: str) -> Iterator[None]:
         finally:
             if (late := _reread(original)) != was:
                 _append(file, late.removeprefix(was), "ab" if late.startswith(was) else "wb")
+
+
+def _is_open_for_writing(file: Path) -> bool:
+    """Its writer would go on writing to the old file. Only Linux can tell, by refusing a lease."""
+    if sys.platform != "linux":
+        return False
+    with file.open("rb") as opened:
+        try:
+            fcntl.fcntl(opened, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease would otherwise end this process
+            fcntl.fcntl(opened, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            return error.errno == errno.EAGAIN
+    return False
 
 
 def _says(data: bytes, text: str) -> bool:

@@ -19,7 +19,7 @@ from ..sources.folder import Listing
 from ..sources.git.checkout import GitError
 from ..store.store import Store
 from .advice import advise, understood
-from .commits import record_commits, record_earlier_commits, report_shallow, skip_commits
+from .commits import record_commits, record_earlier_commits, record_revealed, report_shallow, skip_commits
 from .following import following
 from .scan import list_notes, record_folder
 from .session import Session, open_session, too_early
@@ -54,11 +54,13 @@ def record(
             _tolerate_git_failure(session)
         session.following = following(store, session.checkout, branch, session.notices)
         was, before = structs.replace(store.info), store.token
-        first = not was.head
+        first, settings = not was.head, store.header.settings
         listing = list_notes(session, allow_empty=allow_empty)
         session.adopt_settings(model=model, rebuild=rebuild)
         moment = chosen_moment(store, at)
         _record_history(session, history, listing)
+        if settings.ignore != store.header.settings.ignore:
+            record_revealed(session, settings)
         report_shallow(session, first=first)
         if session.commits_only:
             store.home.last_scan.unlink(missing_ok=True)

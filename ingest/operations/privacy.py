@@ -8,7 +8,7 @@ from ...graph.domain.messages import some
 from ..log.records import Entry, last_changes
 from ..settings import SETTINGS_FILE, Settings
 from ..sources.git.checkout import Checkout, read_checkout
-from ..sources.git.worktree import ignored
+from ..sources.git.worktree import ignored, is_uncommitted, tracked
 from ..sources.selection import Selection
 
 
@@ -40,4 +40,14 @@ def refuse_private(paths: Collection[str]) -> None:
         raise RefusedError(
             f"Git ignores {some(paths)}, which an outside server would get; name each under `ignore` in "
             f"{SETTINGS_FILE} to keep it out, or under `include` to share it."
+        )
+
+
+def refuse_private_ignore(root: Path, settings: Settings, shared: Iterable[str]) -> None:
+    """One clone's uncommitted settings must not take a tracked note from everyone."""
+    if (hidden := set(filter(Selection(settings).ignores, shared)).intersection(tracked(root))) and is_uncommitted(
+        root, SETTINGS_FILE
+    ):
+        raise RefusedError(
+            f"{SETTINGS_FILE} would take {some(hidden)} from the outside server, for everyone; commit it, or undo that."
         )

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import partial
+from itertools import filterfalse
 
 from msgspec import json
 
@@ -13,6 +14,7 @@ from ..settings import SETTINGS_FILE
 from ..sources.changeset import Attribution, Changeset, Reader
 from ..sources.folder import Listing, list_folder, read_file
 from ..sources.git.objects import tree
+from ..sources.git.worktree import ignored_on
 from ..sources.last_scan import LastScan, trusted
 from ..sources.selection import Selection
 from .privacy import private_paths
@@ -71,7 +73,7 @@ def record_folder(session: Session, listing: Listing, *, at: datetime | None = N
             at=datetime.now(UTC),
             files=files,
             attribution=Attribution(reason or (f"Working tree {where}" if where else None)),
-            dates_from=EARLIEST if elsewhere else None,
+            dates_from=EARLIEST if elsewhere or (checkout and checkout.is_merging) else None,
         )
         session.record(session.timed(tracker, changeset, at))
         if tracker.left_out:
@@ -89,8 +91,11 @@ def _leave_out_private(session: Session, listing: Listing, last: LastScan) -> fr
     """Take from the listing the files that git ignores and that were never recorded, and return their paths."""
     paths, settings = [*listing.files, *listing.problems], session.store.header.settings
     private = private_paths(session.root, session.following.checkout, settings, paths, listing.repositories)
-    if session.following.elsewhere:  # an older branch may lack the rule
+    checkout, branch, elsewhere = session.following
+    if elsewhere:  # an older branch may lack the rule
         private |= last.private.intersection(paths)
+        if checkout and branch in checkout.branches():
+            private |= set(filterfalse(session.selection.includes, ignored_on(checkout, branch or "", paths)))
     recorded = private.intersection(note.path for note in session.store.ledger.notes.values()) if private else set()
     notes = len((private - recorded).intersection(listing.files))
     for path in private - recorded:

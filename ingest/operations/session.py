@@ -32,7 +32,7 @@ from ..store.recovery import reconcile, refuse_other_database
 from ..store.schema import ensure_schema
 from ..store.store import Store
 from .following import Following, following
-from .privacy import private_paths, refuse_private, require_shareable
+from .privacy import private_paths, refuse_private, refuse_private_ignore, require_shareable
 
 
 @contextmanager
@@ -143,6 +143,9 @@ class Session:
         if wanted != header or rebuild:
             if self.commits_only:
                 require_shareable(self.root, self.checkout, wanted.settings, self.log())
+                refuse_private_ignore(
+                    self.root, wanted.settings, [note.path for note in self.store.ledger.live if note.committed]
+                )
             self.rewrite(self.log(), wanted)
         if wanted.settings != header.settings and self.store.info.started:
             self.notices.append(f"{SETTINGS_FILE} has changed, so every layer was read again.")

@@ -1,6 +1,8 @@
 """`export` and `import`: the whole log, to a file and back."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from ...graph.db.connection import Connection
@@ -9,7 +11,7 @@ from ...graph.domain.errors import ConflictError, RefusedError, ServerError
 from ...graph.domain.messages import Command, Option, say
 from ...graph.view.readiness import empty_graph
 from ..log.exports import BadExportError, read_export, write_export
-from ..log.records import Entry, Header
+from ..log.records import Change, Entry, Header
 from ..results import Transferred
 from ..store.diagnosis import Action, diagnose
 from ..store.dump import entries_of, header_of
@@ -32,8 +34,24 @@ def export_log(store: Store, file: Path) -> Transferred:
         header, entries = _log(store, notices)
         if replaced and replaced.vault != header.vault:
             raise RefusedError(f"{file} holds the history of another vault, which would be lost; choose another name.")
-        notes, layers = write_export(file, header, entries)
+        notes, layers = write_export(file, header, _no_less_than(file, header, entries) if replaced else entries)
     return Transferred(file=str(file), notes=notes, layers=layers, notices=notices)
+
+
+def _no_less_than(file: Path, header: Header, entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Raises at the end if an earlier export has layers that these lack, and that were not forgotten."""
+    forgotten = {mark.note for mark in header.forgotten}
+    lacking: set[tuple[str, datetime]] = set()
+    with suppress(BadExportError):
+        lacking.update(
+            (it.note, it.at) for it in read_export(file)[1] if isinstance(it, Change) and it.note not in forgotten
+        )
+    for entry in entries:
+        if isinstance(entry, Change):
+            lacking.discard((entry.note, entry.at))
+        yield entry
+    if lacking:
+        raise RefusedError(f"{file} has layers that this vault has not, which would be lost; choose another name.")
 
 
 def _log(store: Store, notices: list[str]) -> tuple[Header, Iterable[Entry]]:

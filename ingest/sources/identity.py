@@ -16,7 +16,7 @@ from ..notes import Unreadable, identity
 from ..replay.ledger import Ledger, NoteRecord
 from .changeset import Changeset, Reader
 from .folder import unreadable
-from .renames import Version, match
+from .renames import Version, match, prose_lines
 
 
 class Tracked(NamedTuple):
@@ -40,8 +40,7 @@ class Tracker:
         stored_text: Callable[[str], str],
         forgotten: Sequence[Forgotten] = (),
     ) -> None:
-        self._forgotten_texts = {text for mark in forgotten for text in mark.texts}
-        self._forgotten_paths = {path: mark.at for mark in forgotten for path in mark.paths}
+        self._forgotten = [(mark.at, set(mark.paths), set(mark.texts), set(mark.lines)) for mark in forgotten]
         self.left_out: set[str] = set()
         """The paths of files that were not recorded, because they are notes that were forgotten."""
         self.last = last or EARLIEST
@@ -108,7 +107,7 @@ class Tracker:
         if origin and (origin.path, origin.digest) == (path, text_digest) and not force:
             yield from self._late_commit(changeset, at, origin)
             return
-        if not origin and self._is_forgotten(changeset, path, text_digest):
+        if not origin and self._is_forgotten(changeset, path, text):
             self.left_out.add(path)
             return
         source = origin or (self._deleted[path].pop() if self._deleted.get(path) else None)
@@ -116,10 +115,20 @@ class Tracker:
         self._live[path] = Tracked(id, path, text_digest, identity(text), bool(changeset.commit), read)
         yield _change(changeset, id, at, path, text)
 
-    def _is_forgotten(self, changeset: Changeset, path: str, text_digest: str) -> bool:
-        forgotten_at = self._forgotten_paths.get(digest(path)) if self._forgotten_paths else None
-        is_older = forgotten_at and changeset.dates_from and changeset.dates_from <= forgotten_at
-        return bool(is_older) or text_digest in self._forgotten_texts
+    def _is_forgotten(self, changeset: Changeset, path: str, text: str) -> bool:
+        """A file from before the forgetting is known by its path or half its prose. A newer one must be a copy."""
+        if not self._forgotten:
+            return False
+        path_digest, text_digest = digest(path), digest(text)
+        sizes = {digest(line): len(line) for line in prose_lines(text)} if changeset.dates_from else {}
+        for at, paths, texts, lines in self._forgotten:
+            is_older = changeset.dates_from and changeset.dates_from <= at
+            is_alike = 2 * sum(sizes[line] for line in lines.intersection(sizes)) > sum(sizes.values())
+            if is_older and (path_digest in paths or is_alike):
+                return True
+            if text_digest in texts and (path_digest in paths or prose_lines(text)):
+                return True
+        return False
 
     def _origins(self, changeset: Changeset) -> dict[str, Tracked]:
         """The note that each file continues. Files are read for this only where a rename or a swap is possible."""

@@ -8,8 +8,8 @@ from ..notes import body_of
 
 _COMMENT = re.compile(r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->")
 _SCAFFOLD = re.compile(
-    r"##.*|\W*+|.{0,40}:\W*+|\W*+\w++(?: \w++)?\W{0,2}::?\W*+\w++"
-)  # a subheading, a rule, a label, a short field
+    r"#++ .*|\W*+|.{0,40}:\W*+|\W*+\w++(?: \w++)?\W{0,2}::?\W*+\w++"
+)  # a heading, a rule, a label, a short field
 MOST_FILES_A_LINE = 50  # a line in more files than this tells none of them apart
 
 
@@ -89,10 +89,15 @@ def _by_lines(old: dict[str, Version], new: dict[str, Version]) -> Pairs:
     return ((path, candidate) for _, path, candidate in sorted(scored))
 
 
+def prose_lines(text: str) -> list[str]:
+    """The rest is alike in all notes of one template."""
+    lines = map(str.strip, _COMMENT.sub("", body_of(text)).split("\n"))
+    return [line for line in lines if not _SCAFFOLD.fullmatch(line)]
+
+
 def _lines(version: Version) -> dict[int, int]:
-    """The hash and length of each line of prose. The rest is alike in all notes of one template."""
-    lines = map(str.strip, _COMMENT.sub("", body_of(version.read())).split("\n"))
-    return {hash(line): len(line) for line in lines if not _SCAFFOLD.fullmatch(line)}
+    """The hash and length of each line of prose."""
+    return {hash(line): len(line) for line in prose_lines(version.read())}
 
 
 def _grouped(versions: dict[str, Version], trait: Callable[[str, Version], Hashable]) -> dict[Hashable, list[str]]:

@@ -1,10 +1,11 @@
 """Which of a vault's files are notes."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ...graph.domain.errors import BackstoryError
 from ...graph.text.names import is_note
+from ..log.records import Entry, last_changes
 from ..notes.conventions.logseq import BACKUPS
 from ..settings import Settings
 
@@ -39,3 +40,9 @@ def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
         return GitIgnoreSpec.from_lines(patterns).match_file
     except ValueError as error:
         raise BackstoryError(f"backstory.toml: {error}; correct that pattern.") from error
+
+
+def ignored_notes(log: Iterable[Entry], settings: Settings) -> set[str]:
+    """The ids of the notes whose last path the settings ignore."""
+    ignores = Selection(settings).ignores
+    return {note for note, (path, _) in last_changes(log).items() if ignores(path)}

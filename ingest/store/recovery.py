@@ -1,13 +1,14 @@
 """Brings a journal and a graph back into step, whatever has happened to either. Every write starts here."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 
 from ...graph.db.values import native
 from ...graph.db.vault_info import VaultInfo, is_whole, read_info
 from ...graph.domain.errors import RefusedError
 from ...graph.domain.messages import Command
-from ..log.records import Change, Header
+from ..log.records import Branch, Change, Entry, Header, Moment
+from ..sources.selection import ignored_notes
 from .diagnosis import Action, Facts, diagnose
 from .dump import entries_of, header_of
 from .scrub import scrub, without
@@ -85,19 +86,41 @@ def _restore_journal(store: Store, info: VaultInfo, counts_match: bool, notices:
     journal = store.journal
     header = header_of(info)
     forgotten = {mark.note for mark in header.forgotten}
+    hidden: set[str] = set()
     if own := journal.header():
         if forgotten.difference(mark.note for mark in own.forgotten) and not store.connection.local:
             scrub(store, forgotten)
             store.embedder.drop_kept()
             journal.rewrite(own, without(journal.read(), forgotten))
         stored = {(row["note"], native(row["at"])) for row in store.connection.read("log/layers")}
-        if any(isinstance(entry, Change) and (entry.note, entry.at) not in stored for entry in journal.read()):
+        if own.vault == header.vault:
+            hidden = ignored_notes(journal.read(), header.settings) - {note for note, _ in stored} - forgotten
+        shown = (entry for entry in journal.read() if isinstance(entry, Change) and entry.note not in hidden)
+        if any((entry.note, entry.at) not in stored for entry in shown):
             notices.append(
                 f"This machine's journal had layers that the graph has not; it is kept at {journal.set_aside()}."
             )
-    store.header = journal.rewrite(header, entries_of(store.connection, info))
+    entries = entries_of(store.connection, info)
+    store.header = journal.rewrite(header, _joined(entries, journal.read(), hidden) if hidden else entries)
     store.info = info
     if counts_match and info.ready and not info.midway:
         store.annotate(journal=store.header.journal, frame=journal.end.frame, skip=0, unfinished=False)
     else:
         store.rebuild()
+
+
+def _joined(dumped: Iterable[Entry], own: Iterable[Entry], hidden: set[str]) -> Iterator[Entry]:
+    """A graph's log, with the entries of the ignored notes, which only this machine's journal has."""
+    moments: deque[tuple[Moment, list[Entry]]] = deque()
+    held: list[Entry] = []
+    for entry in own:
+        if isinstance(entry, Moment) and held:
+            moments.append((Moment(at=entry.at), held))
+            held = []
+        elif not isinstance(entry, Moment | Branch) and entry.note in hidden:
+            held.append(entry)
+    for entry in dumped:
+        while moments and (at := getattr(entry, "at", None)) and moments[0][0].at <= at:
+            moment, held = moments.popleft()
+            yield from held if moment.at == at else (*held, moment)
+        yield entry

@@ -19,11 +19,11 @@ from ...graph.domain.versions import DERIVATION_VERSION, FORMAT_VERSION
 from ...graph.embedding import NO_MODEL
 from ...graph.homes.home import Home
 from ..log.journal import Journal, Position
-from ..log.records import Entry, Header, last_changes
+from ..log.records import Entry, Header
 from ..replay.batch import Batch
 from ..replay.ledger import Ledger
 from ..replay.replay import Hidden, Replay
-from ..sources.selection import Selection
+from ..sources.selection import Selection, ignored_notes
 from .background import Background
 from .schema import (
     KEYWORD_INDEXES,
@@ -228,7 +228,7 @@ class Store:
         if not (self.info.building and self.header.settings.ignore):
             return None
         ignores = Selection(self.header.settings).ignores
-        notes = {note for note, (path, _) in last_changes(self.journal.read()).items() if ignores(path)}
+        notes = ignored_notes(self.journal.read(), self.header.settings)
         return lambda change: change.note in notes or ignores(change.path)
 
     def _store(self, batch: Batch) -> None:

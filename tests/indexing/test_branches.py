@@ -202,3 +202,29 @@ def test_a_renamed_folder_keeps_its_history_and_notes_that_moved_in_are_pointed_
     [notice] = notes.index().notices
     assert [layer.reason for layer in notes.graph.history("a").layers] == ["Revise", "Begin"]
     assert ("drafts/b.md" in notice, f"Vault({str(repository.folder)!r}, new=True)" in notice) == (True, True)
+
+
+def test_a_branch_that_merged_main_first_does_not_enter_the_past(notes):
+    notes.commit({"a.md": "main"}, "2025-01-01")
+    notes.git("switch", "-c", "idea")
+    notes.commit({"a.md": "idea"}, "2025-02-01")
+    notes.git("switch", "main")
+    notes.commit({"b.md": "bee"}, "2025-03-01")
+    notes.index()
+    notes.git("switch", "idea")
+    notes.git("merge", "--no-edit", "main", at="2025-12-01")
+    notes.git("switch", "main")
+    notes.git("merge", "idea")
+    notes.index()
+    assert (texts(notes, "2025-06"), texts(notes, "2025-12")["a.md"]) == ({"a.md": "main", "b.md": "bee"}, "idea")
+
+
+def test_a_commit_after_a_reset_has_nothing_of_the_dropped_one(notes):
+    notes.commit({"a.md": "one", "k.md": "one"}, "2025-01-01")
+    notes.commit({"a.md": "two", "bad.md": "oops"}, "2025-02-01")
+    notes.index()
+    notes.git("reset", "--hard", "HEAD~")
+    notes.commit({"k.md": "two"}, "2025-04-01")
+    notes.index()
+    assert (texts(notes, "HEAD"), texts(notes, "2025-03")["a.md"]) == ({"a.md": "one", "k.md": "two"}, "two")
+    assert "dropped" in notes.graph.history("a").layers[0].reason

@@ -151,3 +151,15 @@ def test_a_newer_journal_with_an_unknown_setting_says_to_upgrade(tmp_path):
     (tmp_path / "journal").write_bytes(zstandard.compress(header))
     with pytest.raises(RefusedError, match="upgrade Backstory"):
         Journal(tmp_path / "journal").header()
+
+
+def test_an_export_does_not_replace_a_fuller_one(fresh, tmp_path):
+    notes = fresh()
+    for name in ("early", "late"):
+        notes.index({"a.md": name})
+        notes.vault.export(tmp_path / f"{name}.jsonl")
+    notes = fresh()
+    notes.vault.import_(tmp_path / "early.jsonl", embed=False)
+    with pytest.raises(RefusedError, match="would be lost"):
+        notes.vault.export(tmp_path / "late.jsonl")
+    assert '"late"' in (tmp_path / "late.jsonl").read_text()

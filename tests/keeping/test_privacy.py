@@ -141,3 +141,61 @@ def test_an_outside_server_gets_no_git_ignored_note_from_the_journal(team):
     with pytest.raises(RefusedError, match="Git ignores private/b"):
         team.index({"backstory.toml": None})
     assert (listed(team), "xylophone" in everything(team)) == (["a.md"], False)
+
+
+def test_one_clones_uncommitted_ignore_takes_nothing_from_the_team(team):
+    team.commit({"a.md": "Shared.", "b.md": "Bee."})
+    team.index()
+    with pytest.raises(RefusedError, match="commit it"):
+        team.index({"backstory.toml": 'ignore = ["a.md"]'})
+    assert listed(team) == ["a.md", "b.md"]
+
+
+def test_the_journal_keeps_an_ignored_note_when_a_teammate_has_written(team, tmp_path, monkeypatch):
+    team.commit({"a.md": "one", "b.md": "Bee."}, "2025-01-01")
+    team.commit({"a.md": "two"}, "2025-02-01")
+    team.index()
+    team.commit({"backstory.toml": 'ignore = ["a.md"]'}, "2025-03-01")
+    team.index()
+    other = Teammate(team, tmp_path / "clone", monkeypatch)
+    other.index(join=True)
+    other.vault.close()
+    assert (team.index().notices, listed(team)) == ([], ["b.md"])
+    team.commit({"backstory.toml": ""}, "2025-04-01")
+    team.index()
+    assert [team.graph.get_note("a", as_of=month).text for month in ("2025-01", "2025-04")] == ["one", "two"]
+
+
+def test_a_note_that_is_no_longer_ignored_reaches_an_outside_server(team):
+    team.commit({"a.md": "one", "b.md": "Bee.", "backstory.toml": 'ignore = ["a.md"]'})
+    team.index()
+    team.commit({"backstory.toml": ""})
+    team.index()
+    assert listed(team) == ["a.md", "b.md"]
+
+
+def test_an_older_branch_that_lacks_an_ignore_rule_reveals_no_new_note(notes):
+    notes.commit({"a.md": "One."})
+    notes.git("branch", "older")
+    notes.commit({".gitignore": "private/"})
+    notes.index()
+    notes.put({"private/new.md": "xylophone"})
+    notes.git("switch", "older")
+    notes.index()
+    assert "xylophone" not in everything(notes)
+
+
+def test_a_forgotten_note_stays_out_under_another_name_and_in_a_merge(notes):
+    secret = "The xylophone is hidden under the third stair."
+    notes.commit({"s.md": secret, "a.md": "Stays."}, "2025-01-01")
+    for branch, files in (("moved", {"s.md": None, "t.md": f"{secret}\nMore."}), ("edited", {"s.md": "xylophone!"})):
+        notes.git("switch", "-c", branch, "main")
+        notes.commit(files, "2025-02-01")
+    notes.git("switch", "main")
+    notes.index()
+    notes.commit({"s.md": None}, "2025-03-01")
+    notes.vault.forget("s.md")
+    for command in (["switch", "moved"], ["switch", "main"], ["merge", "edited"]):
+        notes.git(*command, check=False)
+        notes.index()
+    assert "xylophone" not in everything(notes)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -37,7 +38,8 @@ def test_a_line_added_between_reading_and_saving_is_kept(notes, monkeypatch, edi
     assert notes.graph.get_note("log").body == "first\nby hand\n" + "mine\n" * ("append" in edit)
 
 
-def test_a_line_that_goes_to_the_replaced_file_is_put_back(tmp_path):
+def test_a_line_that_goes_to_the_replaced_file_is_put_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_is_open_for_writing", lambda _: False)  # as when it is opened an instant later
     (file := tmp_path / "log.md").write_text("old\n")
     with file.open("a") as hand, files.saving(file, "old\n", "new\n"):
         hand.write("late\n")
@@ -136,3 +138,13 @@ def test_losing_the_callers_vector_is_said(notes):
     notes.index(model="none")
     notes.vault.write("a.md", "North.", vector=[1, 0])
     assert "no vector finds it" in notes.vault.write("a.md", "And east.", append=True).notices[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can tell")
+def test_a_file_that_another_program_is_writing_is_not_replaced(notes):
+    notes.index({"log.md": "one\n"})
+    with (notes.folder / "log.md").open("a") as log:
+        with pytest.raises(ConflictError, match="open for writing"):
+            notes.vault.write("log.md", set={"n": 1})
+        log.write("two\n")
+    assert (notes.folder / "log.md").read_text() == "one\ntwo\n"

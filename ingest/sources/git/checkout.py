@@ -43,6 +43,11 @@ class Checkout(NamedTuple):
     head: str | None
     branch: str | None
 
+    @property
+    def is_merging(self) -> bool:
+        """Whether the working tree holds part of another commit."""
+        return any((self.git_folder / f"{kind}_HEAD").exists() for kind in ("MERGE", "CHERRY_PICK", "REVERT"))
+
     def contains(self, commit: str) -> bool:
         """Whether a commit is HEAD or one of its ancestors."""
         return commit == self.head or bool(self.head and self.is_ancestor(commit, self.head))

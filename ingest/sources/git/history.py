@@ -60,6 +60,12 @@ class History:
 
         root = checkout.top / checkout.prefix
         tracked = self._notes(tree(checkout.top, checkout.head, checkout.prefix))
+        self._base = next(iter(commits[0].parents), None)
+        self._diverged = self._diverged_paths()
+        touched = {path for files in self._files for path in files}
+        self._dropped = self._notes({path: tracked.get(path) for path in (self._diverged or set()) - touched})
+        """What dropped commits had changed, as the branch has it now."""
+        self._files[-1] |= self._dropped
         self._spellings = spellings(tracked, on_disk)
 
         def same(path: str) -> bool:
@@ -82,6 +88,8 @@ class History:
         merged: dict[str, dict[str, Attribution]] = {}
         for stretch in self._stretches:
             merged |= merged_attributions(self._checkout.top, stretch.commits, stretch.prefix)
+        undone = Attribution("A commit that changed it was dropped from the branch")
+        merged.setdefault(self._commits[-1].id, {}).update(dict.fromkeys(self._dropped, undone))
         for commit, files, at in zip(self._commits, self._files, self._times(), strict=True):
             readable = sorted(
                 (item for item in files.items() if item[0] not in self.filtered), key=lambda item: bool(item[1])
@@ -127,20 +135,26 @@ class History:
         At its own time it would take from the past what the folder and the branch both said then.
         """
         checkout, present = self._checkout, datetime.now(UTC)
-        base = next(iter(self._commits[0].parents), None)
+        base, diverged = self._base, self._diverged
         after = list_commits(checkout.top, "--max-count=1", base)[0].seconds if base else 0
         times = plausible_times(self._commits, after if after <= present.timestamp() else 0, present)
         if not self._last or base == self._last:
             return times
-        diverged = self._diverged(self._last, base)
+        if checkout.contains(self._last):  # merged into a side line, which was then made the first parent
+            holding = {it.id for it in list_commits(checkout.top, "--ancestry-path", f"{self._last}..{checkout.head}")}
+            merge = next((at for at, commit in enumerate(self._commits) if commit.id in holding), 0)
+            return [max(time, times[merge]) for time in times]
         for at, files in enumerate(self._files):
             if diverged is None or diverged & files.keys():
                 arrived = arrival(self._commits[at:], checkout.tips(), present)
                 return times[:at] + [max(time, arrived) for time in times[at:]]
         return times
 
-    def _diverged(self, last: str, base: str | None) -> set[str] | None:
-        """The paths that differ between two commits, or None if that cannot be known."""
+    def _diverged_paths(self) -> set[str] | None:
+        """Those that differ between the last commit recorded and the one that these start from, if that is known."""
+        last, base = self._last, self._base
+        if not last or base == last:
+            return set()
         if not (base and commit_named(self._checkout.top, last)):
             return None
         return {

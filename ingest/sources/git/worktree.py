@@ -1,16 +1,19 @@
 """How the files on disk stand to git: which it ignores, which it spells otherwise, and which it stores filtered."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from .checkout import Checkout, git
+from .objects import tree
 
 
 def is_ignored_folder(root: Path, checkout: Checkout) -> bool:
     """Whether the repository ignores the vault's whole folder, and tracks nothing in it."""
-    return bool(checkout.prefix and git(root, "check-ignore", "--no-index", ".", worst=1) and not _tracked(root))
+    return bool(checkout.prefix and git(root, "check-ignore", "--no-index", ".", worst=1) and not tracked(root))
 
 
 def ignored(root: Path, paths: Iterable[str]) -> set[str]:
@@ -18,8 +21,26 @@ def ignored(root: Path, paths: Iterable[str]) -> set[str]:
     feed = os.fsencode("".join(f"./{path}\0" for path in paths))
     matched = os.fsdecode(git(root, "check-ignore", "--no-index", "--stdin", "-z", feed=feed, worst=1))
     found = {path.removeprefix("./") for path in matched.split("\0")[:-1]}
-    tracked = set(map(_folded, _tracked(root))) if found else set()
-    return {path for path in found if _folded(path) not in tracked}
+    return _untracked(root, found)
+
+
+def ignored_on(checkout: Checkout, branch: str, paths: Collection[str]) -> set[str]:
+    """Those of some paths that are untracked, and that the rules committed on another branch ignore."""
+    from pathspec import GitIgnoreSpec
+
+    found: set[str] = set()
+    for file, blob in tree(checkout.top, f"refs/heads/{branch}", "").items():
+        if (folder := file.removesuffix(".gitignore")) != file and folder[-1:] in "/":
+            with suppress(ValueError, re.error):
+                rules = GitIgnoreSpec.from_lines(git(checkout.top, "cat-file", "blob", blob).decode().splitlines())
+                inside = (path for path in paths if (checkout.prefix + path).startswith(folder))
+                found |= {path for path in inside if rules.match_file((checkout.prefix + path).removeprefix(folder))}
+    return _untracked(checkout.top / checkout.prefix, found)
+
+
+def is_uncommitted(root: Path, path: str) -> bool:
+    committed = git(root, "rev-parse", "--verify", "--quiet", f"HEAD:./{path}", worst=1).decode().strip()
+    return not committed or git(root, "cat-file", "blob", committed).split() != (root / path).read_bytes().split()
 
 
 def spellings(tracked: Collection[str], on_disk: Collection[str]) -> dict[str, str]:
@@ -49,7 +70,12 @@ def _filters(root: Path, paths: Iterable[str]) -> dict[str, str]:
     return {path: name for path, name in named if name not in ("unspecified", "unset", "set")}
 
 
-def _tracked(root: Path) -> list[str]:
+def _untracked(root: Path, paths: set[str]) -> set[str]:
+    known = set(map(_folded, tracked(root))) if paths else set()
+    return {path for path in paths if _folded(path) not in known}
+
+
+def tracked(root: Path) -> list[str]:
     return os.fsdecode(git(root, "ls-files", "-z")).split("\0")[:-1]
 
 
