@@ -4,6 +4,7 @@ from importlib import import_module
 
 import click
 
+from ..graph.domain.errors import BackstoryError
 from .shell import SHELL
 
 SECTIONS = {
@@ -11,7 +12,7 @@ SECTIONS = {
     "Cause and change": ["path", "chain", "stale", "diff", "changes", "timeline", "state"],
     "Lists": ["list-notes", "list-projects", "list-tags", "list-entities", "list-chains", "list-episodes"],
     "Writing": ["write", "restore", "summarize", "watch"],
-    "Agents and analysts": ["cypher", "browser", "mcp"],
+    "Agents, teams and analysts": ["mcp", "serve", "token", "cypher", "browser"],
     "Maintenance": ["check", "eval", "status", "export", "import", "prune", "forget", "vault", "server"],
 }
 MODULES = {"import": "import_"} | dict.fromkeys(SECTIONS["Lists"][1:], "list_groups")
@@ -40,6 +41,14 @@ class Commands(click.Group):
                 f"There is no command {args[0]!r}." + "".join(f" Did you mean {n}?" for n in nearest), ctx
             )
         return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # click would print a line, and on this process's own stderr
+            raise click.Abort from None
+        except EOFError as error:
+            raise BackstoryError(str(error)) from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section, names in SECTIONS.items():

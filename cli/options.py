@@ -8,8 +8,8 @@ import click
 
 from ..graph.domain.edges import Basis
 from ..graph.domain.filters import Filters, Time, Values
+from .host import current_host
 from .output import Output
-from .startup import import_driver
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -110,10 +110,8 @@ def pass_graph(handler: Handler) -> Handler:
 
     @wraps(handler)
     def run(vault: str | None, as_json: bool, **options: Any) -> Any:
-        import_driver()
-        from ..ingest.opening import Graph
-
-        with Output(as_json) as output, Graph.open(vault, progress=output.progress) as graph:
+        host = current_host()
+        with Output(as_json) as output, host.graph(vault, output.progress) as graph:
             output.graph = graph
             return handler(graph, output, **options)
 
@@ -125,14 +123,8 @@ def pass_vault(handler: Handler) -> Handler:
 
     @wraps(handler)
     def run(vault: str | None, as_json: bool, directory: str | None = None, new: bool = False, **options: Any) -> Any:
-        import_driver()
-        from ..graph.homes.home import named_folder
-        from ..ingest.vault import Vault
-
-        with (
-            Output(as_json) as output,
-            Vault(named_folder(directory or vault), new=new, progress=output.progress) as opened,
-        ):
+        host = current_host()
+        with Output(as_json) as output, host.vault(directory or vault, output.progress, new=new) as opened:
             return handler(opened, output, **options)
 
     return stack(vault_folder, as_json)(run)

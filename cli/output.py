@@ -1,6 +1,5 @@
 """Where a command's words go: the answer to stdout, and everything about the answer to stderr."""
 
-import os
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
@@ -9,6 +8,7 @@ import click
 
 from ..graph.domain.errors import RefusedError, UsageError
 from ..graph.domain.messages import some
+from .host import current_host
 from .progress import Meter
 
 if TYPE_CHECKING:
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 class Output:
     def __init__(self, json: bool) -> None:
         self.json = json
-        self.progress = Meter()
+        self.terminal = current_host().terminal
+        self.progress = Meter(self.terminal)
         self.graph: Graph | None = None
 
     def __enter__(self) -> Self:
@@ -37,9 +38,9 @@ class Output:
         elif text is not None:
             self.raw(text)
         else:
-            from .render import render
+            from .render import fitted, render
 
-            self.lines(*(lines or render(result)))
+            self.lines(*fitted(lines or render(result), self.terminal.out_width))
         self.remark(result)
 
     def draw(self, result: "Walk | Route | Timeline", format: str, asked: dict[str, Any]) -> None:
@@ -57,31 +58,30 @@ class Output:
         return self.remark(result)
 
     def lines(self, *lines: str) -> None:
-        """Print styled lines. Their styles are dropped in a pipe, and under NO_COLOR."""
         self.progress.close()
         if lines:
-            _echo("\n".join(lines))
+            self.terminal.echo("\n".join(lines))
 
     def raw(self, text: str) -> None:
         """Print text exactly, as UTF-8, except that a terminal is not sent its escape codes."""
         self.progress.close()
-        if sys.stdout.isatty() and not self.json:
+        if self.terminal.out_width and not self.json:
             from .render.text import inert
 
             text = inert(text)
-        click.echo(text.encode(errors="replace"), nl=False)
+        self.terminal.echo(text.encode(errors="replace"), nl=False)
 
     def notice(self, message: str) -> None:
         from .render.text import dim, inert
 
         self.progress.close()
-        _echo(dim(inert(message)), err=True)
+        self.terminal.echo(dim(inert(message)), err=True)
 
     def remark(self, result: object) -> None:
         """Print a result's notices, and say which of its files have changed since they were indexed."""
         for message in getattr(result, "notices", ()):
             self.notice(message)
-        if self.graph and not click.get_current_context().params.get("as_of"):
+        if self.graph and self.graph.home and not click.get_current_context().params.get("as_of"):
             from ..graph.homes.freshness import changed_files
 
             if changed := changed_files(self.graph.connection, self.graph.home, result):
@@ -96,7 +96,3 @@ class Output:
         self.progress.close()
         if not click.confirm(clean(question), err=True):
             raise RefusedError("Nothing was erased.")
-
-
-def _echo(styled: str, *, err: bool = False) -> None:
-    click.echo(styled, err=err, color=False if os.environ.get("NO_COLOR") else None)

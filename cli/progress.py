@@ -1,10 +1,10 @@
 """Progress on stderr: a bar in a terminal, and now and then a line elsewhere. A quick task shows nothing."""
 
-import sys
 import time
 from typing import TYPE_CHECKING
 
-import click
+from ..graph.system.caller import caller
+from .terminal import Terminal
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -16,7 +16,8 @@ LINE_EVERY = 10
 class Meter:
     """A `Progress` callback that shows one task at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
         self._began: dict[str, float] = {}
         self._next_line: dict[str, float] = {}
         self._bar: tuple[str, Progress] | None = None
@@ -29,7 +30,7 @@ class Meter:
             self._next_line.pop(task, None)
             self.close()
         elif total is None or elapsed > SECONDS_BEFORE_SHOWN:
-            if sys.stderr.isatty():
+            if self._terminal.err_width:
                 self._draw(task, done, total)
             elif now >= self._next_line.get(task, 0):
                 self._next_line[task] = now + LINE_EVERY
@@ -38,7 +39,7 @@ class Meter:
                     if total and done
                     else ""
                 )
-                click.echo(task + left, err=True)
+                self._terminal.echo(task + left, err=True)
 
     def close(self) -> None:
         if self._bar:
@@ -52,7 +53,9 @@ class Meter:
             from rich.progress import Progress
 
             self.close()
-            self._bar = task, Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            stream, width = self._terminal.err, self._terminal.err_width
+            console = Console(file=stream, stderr=True, width=width, force_terminal=True, _environ=caller().environment)
+            self._bar = task, Progress(console=console, transient=True, redirect_stdout=False, redirect_stderr=False)
             self._bar[1].add_task(escape(task), total=total, completed=done)
             self._bar[1].start()
         bar = self._bar[1]

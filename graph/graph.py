@@ -22,6 +22,7 @@ from .results import (
     FieldChanges,
     FullNote,
     GroupList,
+    Groups,
     History,
     NoteList,
     Route,
@@ -152,6 +153,10 @@ class GraphReader:
     def list_tags(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> GroupList:
         """Their tags."""
         return self.answer(lambda view: notes.list_groups(view, "tag", _count(limit)), **filters)
+
+    def list_groups(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> Groups:
+        """Their projects, tags and entities at once, with at most `limit` of each."""
+        return self.answer(lambda view: notes.all_groups(view, _count(limit)), **filters)
 
     def timeline(self, *, by: By = "month", limit: int | None = None, **filters: Unpack[Filters]) -> Timeline:
         """The notes that pass the filters, oldest first, in periods."""

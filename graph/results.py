@@ -89,6 +89,12 @@ class GroupList(Answer, frozen=True, kw_only=True):
     groups: list[Group]
 
 
+class Groups(Answer, frozen=True, kw_only=True):
+    projects: list[Group]
+    tags: list[Group]
+    entities: list[Group]
+
+
 class FullNote(Ref, frozen=True, kw_only=True):
     """A note with its text. `links` and `backlinks` are paths."""
 

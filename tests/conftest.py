@@ -5,6 +5,7 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 from support import Notes, run_cli, use_server
@@ -22,6 +23,7 @@ settings.load_profile("backstory")
 
 for name in [name for name in os.environ if name.startswith("BACKSTORY_") and name != "BACKSTORY_CACHE"]:
     del os.environ[name]  # no test may reach a vault or a database of the developer's
+os.environ["BACKSTORY_ALONE"] = "1"  # a resident process for each test's data folder would cost more than it saves
 
 
 def pytest_addoption(parser):
@@ -140,6 +142,24 @@ def demo(built_demo, home, monkeypatch) -> Vault:
     monkeypatch.setenv("BACKSTORY_HOME", str(demo_home))
     monkeypatch.setenv("BACKSTORY_VAULT", str(vault.folder))
     return vault
+
+
+@pytest.fixture
+def resident(home, monkeypatch):
+    """Lets commands use a resident process, as users' do. It gives those of this data folder, and ends them after."""
+    monkeypatch.delenv("BACKSTORY_ALONE")
+
+    def running():
+        found = (
+            it
+            for it in psutil.process_iter(["cmdline", "environ"])
+            if "backstory.cli.resident" in (it.info["cmdline"] or ())
+        )
+        return [it for it in found if (it.info["environ"] or {}).get("BACKSTORY_HOME") == str(home)]
+
+    yield running
+    for process in running():
+        process.kill()
 
 
 @pytest.fixture

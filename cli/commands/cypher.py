@@ -1,10 +1,11 @@
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from ...cypher import names_in
 from ...graph.domain.errors import UsageError
 from .. import options
+from ..host import current_host
 from ..output import Output
 
 
@@ -23,7 +24,8 @@ def _named(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
 @click.argument("query", required=False)
 @click.option(
     "--file",
-    type=click.File(encoding="utf-8-sig", errors="replace"),
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    metavar="FILENAME",
     help="Read the query from a file, or from - for stdin.",
 )
 @click.option("--named", metavar="NAME", shell_complete=_named, help="Run a query from the library.")
@@ -41,7 +43,7 @@ def _named(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
 @options.as_json
 def cypher(
     query: str | None,
-    file: TextIO | None,
+    file: str | None,
     listing: bool,
     params: dict[str, str],
     format: str,
@@ -54,7 +56,6 @@ def cypher(
     $moment is now, unless --param sets it to any time that --as-of would take.
     """
     from ...graph.analyst.library import library
-    from ...ingest.opening import Graph
     from ..render.rows import as_csv, as_table, catalogue
 
     if file and query:
@@ -71,8 +72,11 @@ def cypher(
 
         # Times and the library's names are text, even when they look like numbers.
         values = {name: text if asked["named"] or name == "moment" else _decoded(text) for name, text in params.items()}
-        with Graph.open(vault, progress=output.progress) as graph:
-            table = graph.cypher(file.read() if file else query, params=values, **asked)
+        with current_host().graph(vault, output.progress) as graph:
+            if file:
+                with click.open_file(file, encoding="utf-8-sig", errors="replace") as opened:
+                    query = opened.read()
+            table = graph.cypher(query, params=values, **asked)
         return output.show(table, text=as_csv(table) if format == "csv" else None, lines=as_table(table))
 
 

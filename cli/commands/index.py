@@ -1,8 +1,8 @@
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...graph.system.caller import working_folder
 from .. import options
 from ..output import Output
 
@@ -35,6 +35,6 @@ def index(vault: "Vault", output: Output, **asked: Any) -> None:
     from ...graph.homes.home import named_folder
 
     given = click.get_current_context().params
-    if not (named_folder(given["directory"] or given["vault"]) or Path.cwd().is_relative_to(vault.folder)):
+    if not (named_folder(given["directory"] or given["vault"]) or working_folder().is_relative_to(vault.folder)):
         output.notice(f"Indexing {vault.folder}; for this folder instead, run `backstory index .`")
     output.show(vault.index(**asked))

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .. import options
+from ..client import release_stopped
 from ..output import Output
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 def server() -> None:
     """Start or stop the vault's own Neo4j.
 
-    There is seldom a need: any command starts it, and it stops after 30 minutes with no client.
+    There is seldom a need: any command starts it, and it stops after four hours with no client.
     """
 
 
@@ -28,4 +29,6 @@ def start(graph: "Graph", output: Output) -> None:
 @options.pass_graph
 def stop(graph: "Graph", output: Output) -> None:
     """Stop it."""
-    output.show(graph.server_stop())
+    stopped = graph.server_stop()
+    release_stopped()
+    output.show(stopped)

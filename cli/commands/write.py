@@ -1,4 +1,3 @@
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -40,7 +39,7 @@ def write(vault: "Vault", output: Output, text: str | None, stdin: bool, fields:
     if stdin and text is not None:
         raise click.UsageError("Give TEXT or --stdin, not both.")
     if stdin:
-        text = sys.stdin.buffer.read(MAX_NOTE_BYTES + 1).decode(errors="surrogateescape")
+        text = output.terminal.read(MAX_NOTE_BYTES + 1).decode(errors="surrogateescape")
     if bare := [field for field in fields if "=" not in field]:
         raise click.UsageError(f"--set {bare[0]} needs a value, as in --set status=done.")
     values = {key.strip(): read_value(value) for key, _, value in (field.partition("=") for field in fields)}

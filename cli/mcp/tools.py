@@ -1,105 +1,90 @@
-"""The tools. Their parameters and result types are read off the methods, and their help off the commands."""
+"""The operations as tools: fewer parameters, a bounded answer, and little to read."""
 
-import inspect
-from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Annotated, Any, get_args, get_type_hints
+from functools import cached_property
+from typing import Annotated, Any
 
-import click
 import msgspec
 from msgspec import Meta
 
-from ...graph.domain.errors import UsageError
-from ...graph.domain.filters import Filters, Time, Values
-from ...graph.domain.messages import Command, Option, Wording
-from ...graph.results import GroupHit, Hit, Search, to_json
+from ...graph.questions.briefing import four_bytes
+from ...graph.results import to_json
 from ...ingest.opening import Graph
 from ...ingest.vault import Vault
-from ..group import backstory
-from ..shell import SHELL
+from ..api.operations import OPERATIONS, Operation, Parameter
 from .bounds import MAX_BYTES
-
-READING = {
-    "search": "Find notes by meaning and keyword. Start here to learn what the vault knows of a topic. "
-    "With as_of, it searches what the notes said then; with all_time, any version ever.",
-    "context": "Get a cited briefing on a topic that fits a token budget: the best notes, their causes and "
-    "successors, in order of time. Use it before a task, in place of a search and many reads. "
-    "With no query it gives the present state.",
-    "get_note": "Read one note whole, as it is or as it was. Its `layer` is what to pass to `write` as if_layer.",
-    "why": "Answer 'what led to this?': all causes of a note, causes first, with its own `reasons`. "
-    "An edge's `basis` is declared, stated (in `evidence`) or only likely; `related` notes are not known causes. "
-    "With then, as they read at the time, flagging those edited since.",
-    "after": "Answer 'what came of this?': all that followed from a note. Use it to see what a change would affect.",
-    "path": "Answer 'how did this lead to that?': the shortest causal route between two notes.",
-    "trace": "Answer 'how did this topic change?' or 'what was decided about it?': the sentences about it as they "
-    "appeared, were reworded and vanished, oldest first. A quoted phrase finds when it was first written.",
-    "history": "List a note's versions, each with its time and reason. With field, follow one value, such as status.",
-    "diff": "See exactly how a note differs between two versions; by default, its last change.",
-    "changes": "Catch up: the notes added, changed, renamed and deleted in a time, or each change of one field.",
-    "list_notes": "List notes by project, tag, entity, date or header field, newest first. "
-    "Use it when there are no words to search for.",
-    "state": "Answer 'where do things stand?': the latest snapshots, and the notes that they do not cover.",
-    "stale": "Find notes whose causes were rewritten, superseded or deleted since. Check before relying on a decision.",
-}
-WRITING = {
-    "write": "Remember something: create or revise a note. Earlier versions are kept, and it is searchable at once. "
-    "Give a reason, and pass if_layer when revising what you have read. "
-    "Name causes with set={'follows': [paths]}, and notes that no longer hold with set={'supersedes': [paths]}.",
-    "restore": "Undo: bring back an old version (note='a.md@2') or a deleted note, as a new version.",
-}
+from .descriptions import HELP, SEARCH_HELP, TOOLS
 
 DEFAULT_LIMIT, MOST = 30, 200
-NOT_OFFERED = {"self", "vector", "embeddings", "count_tokens", "rerank", "author"}
-NOT_OFFERED |= {"minor"}  # it overwrites the past
-_NOTE = "A note's path, or any name that a link could use. 'a.md@3' is its third version."
-_HELP = {
-    "query": "What to look for. A phrase in double quotes must appear.",
-    "note": _NOTE,
-    "start": _NOTE,
-    "end": _NOTE,
-    "path": "From the vault's root, such as 'decisions/queue.md'.",
-    "text": "Markdown. With no header of its own, it replaces the body and keeps the header.",
-    "set": "Header fields to set: text, numbers or lists.",
-    "from_": "A layer number, time, commit or tag.",
-    "to": "A layer number, time, commit or tag.",
-    "if_layer": "Fail unless the note is at this layer.",
-}
-# JSON has no dates, and no sequences but lists.
-_AS_JSON: dict[object, object] = {
-    Time: str | None,
-    Time | int: str | int | None,
-    Values: str | list[str] | None,
-    Sequence[str]: list[str],
-}
+NOT_OFFERED = {"vector", "embeddings"}
+GROUP_FILTERS = {"project", "as_of", "limit"}
+# In a tool's text, these would say again what its `text` does.
+SAID_IN_TEXT = {"get_note": {"body", "frontmatter"}, "context": {"notes", "edges", "tokens"}}
+ALWAYS_SAID = {"results", "notes", "entries", "layers", "from", "to", "value"}  # empty, these are the answer
+USERS_OWN = {"frontmatter", "attributes", "fields", "value", "from", "to"}
 
 
-class Tool:
-    def __init__(self, name: str, description: str) -> None:
-        self.name = name
-        self.description = description
-        self.writes = name in WRITING
-        method = getattr(Vault if self.writes else Graph, name)
-        self._arguments = _arguments(name, method)
-        self.input_schema = _schema(self._arguments)
-        self.input_schema["properties"] = {key: _typed(it) for key, it in self.input_schema["properties"].items()}
-        self.output_schema = _schema(*_shapes(get_type_hints(method)["return"]))
+class Tool(Operation):
+    def __init__(self, operation: Operation) -> None:
+        super().__init__(operation.name, operation.method, writes=operation.writes)
+        self._operation = operation
 
-    def call(self, owner: Graph | Vault, arguments: dict[str, Any], client: str | None) -> dict[str, Any]:
-        """The result as JSON values. One that is too large is asked for again, with a lower limit."""
-        try:
-            decoded = {name: self._decoded(name, value) for name, value in arguments.items()}
-            given = msgspec.structs.asdict(msgspec.convert(decoded, self._arguments, strict=False))
-        except msgspec.ValidationError as error:
-            raise UsageError(f"{error}; see the tool's input schema.") from error
-        given |= {"author": client} if self.writes else {}
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """Only `search` explains the filters."""
+        offered = {}
+        for name, (kind, default, help) in self._operation.parameters.items():
+            if name == "limit":
+                kind = Annotated[int, Meta(ge=1, le=MOST)]
+                default = min(default, DEFAULT_LIMIT) if isinstance(default, int) else DEFAULT_LIMIT
+            help = HELP.get(name) or (SEARCH_HELP.get(name, help) if self.name == "search" else None)
+            if name not in NOT_OFFERED and (self.name != "list_groups" or name in GROUP_FILTERS):
+                offered[name] = Parameter(kind, msgspec.NODEFAULT if default == "" else default, help)
+        return offered
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        schema = _schema(self.arguments)
+        properties = {key: _typed(parameter) for key, parameter in schema["properties"].items()}
+        return {key: value for key, value in schema.items() if value and key != "title"} | {"properties": properties}
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "description": TOOLS[self.name],
+            "inputSchema": self.input_schema,
+            "outputSchema": _schema(*self.results),
+            "annotations": {"readOnlyHint": not self.writes, "destructiveHint": self.writes, "openWorldHint": False},
+        }
+
+    def answer(self, owner: Graph | Vault, arguments: dict[str, Any], author: str | None) -> dict[str, Any]:
+        """The result as JSON values. One that is too large is asked for again, with a lower limit or budget."""
+        given = self.keywords({name: self._decoded(name, value) for name, value in arguments.items()})
+        if "budget" in given:
+            return self._briefing(owner, given)
         limit = given.get("limit", 1)
-        while len(encoded := to_json(getattr(owner, self.name)(**given))) > MAX_BYTES and given.get("limit", 1) > 1:
+        while len(encoded := to_json(self.call(owner, given, author))) > MAX_BYTES and given.get("limit", 1) > 1:
             given["limit"] = given["limit"] * 2 // 3 or 1
         result = msgspec.json.decode(encoded, type=dict[str, Any])
         if given.get("limit", 1) < limit:
             result["notices"].append(f"The `limit` was lowered to {given['limit']}, for the answer to fit.")
             result["truncated"] = True
         return result
+
+    def text(self, result: dict[str, Any]) -> str:
+        """What the model reads: the result without what is empty, or said twice."""
+        repeated = SAID_IN_TEXT.get(self.name, ())
+        return to_json(_lean({key: value for key, value in result.items() if key not in repeated})).decode()
+
+    def _briefing(self, owner: Graph | Vault, given: dict[str, Any]) -> dict[str, Any]:
+        """The budget is that of the tool's whole text: the briefing as JSON spells it, and the notices."""
+        budget, given["count_tokens"] = given["budget"], lambda text: four_bytes(to_json(text).decode())
+        given["budget"] = min(budget, max(budget - four_bytes('{"text":,"omitted":000}'), 1))
+        while True:
+            result = msgspec.json.decode(to_json(self.call(owner, given, None)), type=dict[str, Any])
+            if (over := four_bytes(self.text(result)) - budget) <= 0 or not result["text"] or given["budget"] == 1:
+                return result
+            given["budget"] = max(min(given["budget"], result["tokens"]) - over, 1)
 
     def _decoded(self, name: str, value: object) -> object:
         """Some clients send a list or an object as a string of JSON."""
@@ -111,75 +96,28 @@ class Tool:
         return value
 
 
-class ToolWording(Wording):
-    """Words a cure as tools and their parameters. What no tool offers is for a person to do in the shell."""
-
-    def __init__(self, offered: dict[str, Tool]) -> None:
-        self._offered = offered
-
-    def option(self, option: Option) -> str:
-        if (option.name, option.value) == ("limit", None):
-            return f"a `limit` of up to {MOST}"
-        name = option.name.strip("_")
-        if not any(name in tool.input_schema["properties"] for tool in self._offered.values()):
-            return SHELL.option(option)
-        return f"`{name}`" if option.value is ... else f"`{name}: {msgspec.json.encode(option.value).decode()}`"
-
-    def command(self, command: Command) -> str:
-        if command.name not in self._offered:
-            return f"{SHELL.command(command)} (in the user's shell)"
-        return f"`{' '.join([command.name, *command.arguments])}`"
+_ALL = {name: Tool(OPERATIONS[name]) for name in TOOLS}
 
 
 def tools(*, allow_write: bool) -> dict[str, Tool]:
-    return {name: Tool(name, description) for name, description in (READING | (WRITING if allow_write else {})).items()}
+    return {name: tool for name, tool in _ALL.items() if allow_write or not tool.writes}
 
 
-def _arguments(name: str, method: Callable[..., object]) -> type[msgspec.Struct]:
-    command = backstory.get_command(click.Context(backstory), name.replace("_", "-"))
-    assert command
-    helps = _HELP | {
-        param.name: param.help for param in command.params if isinstance(param, click.Option) and param.help
-    }
-    helps |= {"limit": f"How many to return, up to {MOST}."}
-    hints = get_type_hints(method)
-    declared: dict[str, tuple[Any, object]] = {}
-    for parameter in inspect.signature(method).parameters.values():
-        if parameter.kind is parameter.VAR_KEYWORD:
-            declared |= {key: (kind, False if kind is bool else None) for key, kind in get_type_hints(Filters).items()}
-        elif parameter.name not in NOT_OFFERED:
-            required = parameter.default is parameter.empty or parameter.default == ""
-            declared[parameter.name] = hints[parameter.name], msgspec.NODEFAULT if required else parameter.default
-    if "limit" in declared:
-        default = declared["limit"][1]
-        declared["limit"] = (
-            Annotated[int, Meta(ge=1, le=MOST)],
-            min(default, DEFAULT_LIMIT) if isinstance(default, int) else DEFAULT_LIMIT,
-        )
-    fields = [
-        (key, Annotated[_AS_JSON.get(kind, kind), Meta(description=helps[key])], default)
-        for key, (kind, default) in declared.items()
-    ]
-    return msgspec.defstruct(name, fields, kw_only=True, forbid_unknown_fields=True, rename={"from_": "from"})
+def _lean(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_lean(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    said = ((key, item) for key, item in value.items() if item or key in ALWAYS_SAID or type(item) in (int, float))
+    return {key: item if key in USERS_OWN else _lean(item) for key, item in said}
 
 
 def _typed(parameter: dict[str, Any]) -> dict[str, Any]:
-    """With a `type`, which some clients require of every parameter. Leaving one out does for null."""
+    """With a `type`, which some clients require of every parameter. Leaving one out does for null or false."""
     choices = [choice for choice in parameter.pop("anyOf", [{}]) if choice.get("type") != "null"]
     kinds = [choice.get("type") or parameter.get("type") or "string" for choice in choices]
-    merged = {key: value for choice in (*choices, parameter) for key, value in choice.items() if value is not None}
+    merged = {key: value for choice in (*choices, parameter) for key, value in choice.items() if value}
     return merged | {"type": kinds[0] if len(kinds) == 1 else kinds}
-
-
-def _shapes(returned: Any) -> Sequence[Any]:
-    """The types that a result may have. msgspec cannot describe a union of records, so each is described alone."""
-    if returned is Search:
-        shapes = {"NoteSearch": list[Hit], "GroupSearch": list[GroupHit]}
-        return [
-            msgspec.defstruct(name, [("results", kind)], bases=(Search,), frozen=True, kw_only=True)
-            for name, kind in shapes.items()
-        ]
-    return get_args(returned) or [returned]
 
 
 def _schema(*types: Any) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """The pieces that all rendering is made of. Users' text passes through `clean`, so it can only ever be text."""
 
 import re
-import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from functools import singledispatch
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ import click
 if TYPE_CHECKING:
     from ...graph.results import Ref
 
+WIDTH: ContextVar[int | None] = ContextVar("width", default=None)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -48,8 +49,7 @@ def count(number: int, noun: str) -> str:
 
 
 def columns() -> int:
-    """The terminal's width. Lines for a pipe are never wrapped."""
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    return WIDTH.get() or sys.maxsize
 
 
 def width(text: str) -> int:

@@ -23,6 +23,7 @@ from neo4j.exceptions import (
 from ...cypher import load
 from ..domain.errors import ServerError
 from ..domain.progress import Progress, silent
+from ..system.caller import stop_if_cancelled
 from .address import Address
 
 T = TypeVar("T")
@@ -141,6 +142,7 @@ class Connection:
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
         """A session that sees this connection's earlier writes. Failures leave it as `ServerError`."""
+        stop_if_cancelled()
         with self._borrowed() as pool:
             try:
                 with pool.driver.session(

@@ -32,13 +32,16 @@ class Wording:
     """How Python callers are spoken to. Other interfaces override `option` and `command`."""
 
     def say(self, message: Message) -> str:
+        return self._part(message)
+
+    def _part(self, message: Message) -> str:
         match message:
             case Option():
                 return self.option(message)
             case Command():
                 return self.command(message)
             case tuple():
-                return "".join(map(self.say, message))
+                return "".join(map(self._part, message))
         return message
 
     def option(self, option: Option) -> str:

@@ -1,6 +1,7 @@
 """Models that turn text into vectors. Importing this package loads none of them."""
 
 import os
+import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
@@ -35,6 +36,7 @@ class Model(Protocol):
 
 
 _loaded: dict[str, Model] = {}
+_loading = threading.Lock()
 
 
 def load_model(name: str, progress: Progress = silent) -> Model:
@@ -43,13 +45,14 @@ def load_model(name: str, progress: Progress = silent) -> Model:
         raise ModelError(
             "This vault has no model. Pass a vector, or choose one with ", Command("index", model="NAME"), "."
         )
-    if name not in _loaded:
-        if name == DEFAULT_MODEL:
-            from .minilm import MiniLM
+    with _loading:
+        if name not in _loaded:
+            if name == DEFAULT_MODEL:
+                from .minilm import MiniLM
 
-            _loaded[name] = MiniLM(progress)
-        else:
-            from .pytorch import LibraryModel
+                _loaded[name] = MiniLM(progress)
+            else:
+                from .pytorch import LibraryModel
 
-            _loaded[name] = LibraryModel(name, progress)
+                _loaded[name] = LibraryModel(name, progress)
     return _loaded[name]

@@ -9,6 +9,7 @@ from msgspec import Struct, json
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.messages import Command, Option
 from ..server import LocalServer
+from ..system.caller import caller, working_folder
 from ..system.folders import data_folder, replacing
 from ..text.digests import digest
 
@@ -42,6 +43,14 @@ class Home(Struct, frozen=True):
     def totals(self) -> Path:
         """What `status` says while the server is stopped."""
         return self.folder / "totals.json"
+
+    @property
+    def vectors(self) -> Path:
+        return self.folder / "vectors.sqlite"
+
+    @property
+    def tokens(self) -> Path:
+        return self.folder / "tokens.json"
 
     @property
     def server(self) -> LocalServer:
@@ -96,14 +105,17 @@ def new_home(source: Path) -> Home:
 
 def named_folder(vault: str | os.PathLike[str] | None) -> Path | None:
     """The folder that the argument or the environment names."""
-    chosen = vault or os.environ.get("BACKSTORY_VAULT")
-    return Path(chosen).expanduser().resolve() if chosen else None
+    chosen = vault or caller().environment.get("BACKSTORY_VAULT")
+    if not chosen:
+        return None
+    folder = Path(chosen).expanduser()
+    return (folder if folder.is_absolute() else working_folder() / folder).resolve()
 
 
 def find_home(vault: str | os.PathLike[str] | None = None) -> Home:
     """The vault named, else the one around the working directory, else the only one known."""
     named = named_folder(vault)
-    if home := home_around(named or Path.cwd()):
+    if home := home_around(named or working_folder()):
         return home
     if named:
         new_home(named).require_indexed()

@@ -8,7 +8,7 @@ from ..domain.edges import meaning, with_past
 from ..domain.filters import Order
 from ..domain.ids import GroupKind, group_key
 from ..domain.messages import Option
-from ..results import FullNote, Group, GroupList, NoteList, Ref, Timeline, TimelinePeriod
+from ..results import FullNote, Group, GroupList, Groups, NoteList, Ref, Timeline, TimelinePeriod
 from ..view.lookup import find_note
 from ..view.view import View
 
@@ -28,13 +28,26 @@ def list_notes(view: View, order: Order, limit: int | None, offset: int) -> Note
 
 def list_groups(view: View, kind: GroupKind, limit: int | None) -> GroupList:
     scope = view.scope()
-    rows = view.ask("read/groups", prefix=group_key(kind, ""), ids=scope)
-    if not rows and scope != []:
+    groups, total = _groups(view, kind, scope, limit, "groups")
+    if not total and scope != []:
         field = {"chain": "causal_chain_id", "episode": "episode_id", "tag": "tags"}.get(kind, kind)
         view.notice(f"These notes have no {kind}; a note's `{field}:` field gives it one.")
-    groups = [Group(**natives(row)) for row in rows[:limit]]
-    view.cut_short(len(groups), len(rows), "groups")
-    return GroupList(total=len(rows), groups=groups, notices=view.notices)
+    return GroupList(total=total, groups=groups, notices=view.notices)
+
+
+def all_groups(view: View, limit: int | None) -> Groups:
+    scope = view.scope()
+    kinds: dict[str, GroupKind] = {"projects": "project", "tags": "tag", "entities": "entity"}
+    found = {name: _groups(view, kind, scope, limit, name)[0] for name, kind in kinds.items()}
+    return Groups(**found, notices=view.notices)
+
+
+def _groups(
+    view: View, kind: GroupKind, scope: list[str] | None, limit: int | None, called: str
+) -> tuple[list[Group], int]:
+    rows = view.ask("read/groups", prefix=group_key(kind, ""), ids=scope)
+    view.cut_short(len(rows[:limit]), len(rows), called)
+    return [Group(**natives(row)) for row in rows[:limit]], len(rows)
 
 
 def timeline(view: View, by: By, limit: int | None) -> Timeline:

@@ -68,6 +68,10 @@ class LocalServer:
             return Running(pid, ports.bolt_uri, ports.http_url)
         return None
 
+    def address(self) -> Address | None:
+        """How to log in, if the server is up. Starts nothing."""
+        return self._files.address(ports) if self.running() and (ports := self._files.ports()) else None
+
     def stop(self) -> bool:
         """Stop the server, and say whether there was one."""
         if not self.folder.exists():

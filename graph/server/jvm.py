@@ -25,13 +25,17 @@ OPTIONS = (
     "-Dlog4j2.disable.jmx=true",
     # The heap may grow large, but only as what is live does: left alone, every collector grows it to collect less.
     "-XX:+UseG1GC",
-    "-Xms512m",
+    "-XX:InitialHeapSize=512m",
+    "-XX:MinHeapSize=64m",
     "-XX:MaxRAMPercentage=50",
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:G1ExpandByPercentOfAvailable=0",
     "-XX:MinHeapFreeRatio=20",
     "-XX:MaxHeapFreeRatio=40",
-    "-XX:G1PeriodicGCInterval=120000",
+    "-XX:+UseCompactObjectHeaders",
+    # An idle server gives memory back.
+    "-XX:G1PeriodicGCInterval=20000",
+    *(["-XX:TrimNativeHeapInterval=20000"] if sys.platform == "linux" else []),
     # The optimizing compiler starts later and inlines less, which leaves more of the CPU to a first index.
     "-XX:Tier4InvocationThreshold=15000",
     "-XX:Tier4MinInvocationThreshold=2000",
@@ -43,7 +47,6 @@ OPTIONS = (
     # Compiling all that the start-up cache saw run would delay the first answer, and speeds no later one.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-AOTReplayTraining",
-    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),  # elsewhere Java refuses it
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
 )

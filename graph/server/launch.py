@@ -14,6 +14,7 @@ from ..db.address import Address
 from ..domain.errors import ServerError, UsageError
 from ..domain.messages import Command
 from ..domain.progress import Progress
+from ..system.caller import caller
 from ..system.folders import cache_folder
 from .classpath import classpath
 from .configure import configure
@@ -24,7 +25,7 @@ from .locks import is_locked
 
 TASK = "Starting Neo4j"
 ATTEMPTS = 3
-IDLE_SECONDS = 30 * 60
+IDLE_SECONDS = 4 * 60 * 60
 ROOM_TO_START = 50_000_000
 CRASHES = (-signal.SIGABRT, -signal.SIGBUS, -signal.SIGILL, -signal.SIGSEGV)
 MACHINE_FAULTS = re.compile(
@@ -98,7 +99,7 @@ def start_keeper(files: ServerFiles, pid: int, idle_seconds: float, idle_job: Se
 
 def _idle_seconds() -> float:
     try:
-        return float(os.environ.get("BACKSTORY_IDLE_SECONDS") or IDLE_SECONDS)
+        return float(caller().environment.get("BACKSTORY_IDLE_SECONDS") or IDLE_SECONDS)
     except ValueError:
         raise UsageError("BACKSTORY_IDLE_SECONDS is not a number. Set it to one, or unset it.") from None
 

@@ -1,1 +1,1 @@
-"""The machine: Backstory's folders, and git."""
+"""The machine: Backstory's folders, git, and whom a thread works for."""

@@ -1,9 +1,10 @@
 """Running git on a vault that may be someone else's: it writes nothing, fetches nothing and runs no hook."""
 
-import os
 import shutil
 import subprocess
 from pathlib import Path
+
+from .caller import caller
 
 _INERT = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false", "protocol.allow=never"]
 _PLAIN = ["i18n.logOutputEncoding=UTF-8", "core.excludesFile=/dev/null"]  # the same answers, whoever asks
@@ -17,7 +18,7 @@ def git_environment() -> dict[str, str]:
     """Without the variables by which a git hook would point us at its own repository."""
     ours = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
     theirs = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"}
-    return {name: value for name, value in os.environ.items() if name not in theirs} | ours
+    return {name: value for name, value in caller().environment.items() if name not in theirs} | ours
 
 
 def run_git(folder: Path | str, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes]:

@@ -3,12 +3,16 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from msgspec import json
+
 from ...graph.domain.errors import RefusedError
 from ...graph.domain.messages import some
+from ...graph.graph import GraphReader
+from ..log.journal import Journal, Position
 from ..log.records import Entry, last_changes
 from ..settings import SETTINGS_FILE, Settings
 from ..sources.git.checkout import Checkout, read_checkout
-from ..sources.git.worktree import ignored, is_uncommitted, tracked
+from ..sources.git.worktree import ignored, is_ignored_folder, is_uncommitted, tracked
 from ..sources.selection import Selection
 
 
@@ -35,10 +39,21 @@ def require_shareable(root: Path, checkout: Checkout | None, settings: Settings,
         refuse_private(private_paths(root, checkout, settings, [path for path, _ in last_changes(log).values()]))
 
 
+def require_servable(graph: GraphReader, root: Path) -> bool:
+    """Refuse a graph that holds git-ignored notes. False if a writer is still at work on it, so that may not last."""
+    view = graph.view()
+    [row] = view.connection.read("read/every_path")
+    checkout = read_checkout(root)
+    if checkout and not is_ignored_folder(root, checkout):
+        refuse_private(private_paths(root, checkout, json.decode(view.vault.settings, type=Settings), row["paths"]))
+    assert graph.home
+    return Position(view.vault.frame, view.vault.skip) == Journal(graph.home.journal).end
+
+
 def refuse_private(paths: Collection[str]) -> None:
     if paths:
         raise RefusedError(
-            f"Git ignores {some(paths)}, which an outside server would get; name each under `ignore` in "
+            f"Git ignores {some(paths)}, which others would get; name each under `ignore` in "
             f"{SETTINGS_FILE} to keep it out, or under `include` to share it."
         )
 

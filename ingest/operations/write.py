@@ -1,10 +1,8 @@
 """`write` and `restore`: record what is on disk, save the new text, and record that."""
 
 import os
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
@@ -18,6 +16,7 @@ from ...graph.domain.messages import Command, Option
 from ...graph.domain.times import TICK
 from ...graph.embedding import NO_MODEL, load_model
 from ...graph.embedding.given import checked_vector
+from ...graph.system.caller import last_chance_to_cancel
 from ...graph.text.digests import digest
 from ...graph.text.names import plain
 from ...graph.view.lookup import Found
@@ -42,8 +41,6 @@ from .session import Session, open_session, too_early
 MOST_PROBLEMS = 10
 ATTEMPTS = 8
 SUMMARIZE = "Summarize"
-CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
-"""A caller on another thread sets this event to call off a write that has not saved its file yet."""
 
 Revise = Callable[[Session, str, str | None, datetime], str]
 """Gives a note's new text, from its path, its old text and the time."""
@@ -149,8 +146,7 @@ def _attempt(session: Session, path: str, revise: Revise, options: Options, at: 
     now = datetime.now(UTC)
     text = _checked(revise(session, path, old, at or now))
     new_vector = bool(vector) and not (was and (was.vector, was.vector_model) == (vector, store.header.model))
-    if (stop := CANCELLED.get()) and stop.is_set():
-        raise BackstoryError("The write was cancelled, and nothing was saved.")
+    last_chance_to_cancel()
     with saving(session.root / path, old, text) if text != old else nullcontext():
         if minor and known and old is not None and not new_vector and is_minor(path, old, text, store.header.settings):
             session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import watchfiles
 
+from ...graph.system.caller import caller
 from ...graph.text.names import is_note
 from ..settings import SETTINGS_FILE, Settings
 from .folder import list_folder
@@ -34,7 +35,7 @@ def changes_at_rest(root: Path, stop: threading.Event | None) -> Iterator[set[Pa
         git_folder = checkout.git_folder if (checkout := read_checkout(root)) else git_folder
     touched = {root}
     due = overdue = 0.0
-    for changes in _events(root, git_folder / "logs" / "HEAD", stop or threading.Event()):
+    for changes in _events(root, git_folder / "logs" / "HEAD", stop or caller().cancelled or threading.Event()):
         now = time.monotonic()
         if changes:
             overdue = overdue if touched else now + LONGEST_WAIT

@@ -1,6 +1,5 @@
 """A vault's journal and its graph, and the flow between them: entries go to the journal, and the graph catches up."""
 
-import threading
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,6 +17,7 @@ from ...graph.domain.progress import Progress
 from ...graph.domain.versions import DERIVATION_VERSION, FORMAT_VERSION
 from ...graph.embedding import NO_MODEL
 from ...graph.homes.home import Home
+from ...graph.system.caller import stop_if_cancelled
 from ..log.journal import Journal, Position
 from ..log.records import Entry, Header
 from ..replay.batch import Batch
@@ -39,6 +39,7 @@ from .writer import write
 
 # An empty graph with this much of a journal to take in is quicker to fill first, and index by keyword afterwards.
 BULK_BYTES = 1_000_000
+WAITING = "Waiting for another writer"
 AHEAD = 12  # batches that replay may make before Neo4j has stored them
 
 
@@ -53,8 +54,7 @@ class Store:
         self.connection = connection
         self.progress = progress
         self.journal = Journal(home.journal)
-        self.embedder = Embedder(connection, home.folder / "vectors.sqlite", progress)
-        self._threads = threading.Lock()
+        self.embedder = Embedder(connection, home.vectors, progress)
         self._ledger: tuple[str, Ledger] | None = None
 
     @property
@@ -74,18 +74,22 @@ class Store:
     def locked(self, timeout: float = -1) -> Iterator[None]:
         """Keep out this machine's other writers. Raises `Timeout` after `timeout` seconds, if that is positive."""
         self.home.make()
-        lock = FileLock(self.home.folder / "writer.lock")
-        with self._threads:
+        lock, waited = FileLock(self.home.folder / "writer.lock"), 0
+        while not lock.is_locked:
             try:
-                lock.acquire(timeout=1, poll_interval=0.01)
+                lock.acquire(timeout=1, poll_interval=0.005)
             except Timeout:
-                self.progress("Waiting for another writer", 0, None)
-                lock.acquire(timeout, poll_interval=0.02)
-                self.progress("Waiting for another writer", 1, 1)
-            try:
-                yield
-            finally:
-                lock.release()
+                stop_if_cancelled()
+                if 0 < timeout <= (waited := waited + 1):
+                    raise
+                if waited == 1:
+                    self.progress(WAITING, 0, None)
+        try:
+            if waited:
+                self.progress(WAITING, 1, 1)
+            yield
+        finally:
+            lock.release()
 
     @contextmanager
     def server_locked(self) -> Iterator[None]:

@@ -15,12 +15,14 @@ from ...graph.db.vault_info import VaultInfo
 from ...graph.domain.errors import BackstoryError
 from ...graph.domain.progress import Progress
 from ...graph.embedding import load_model
+from ...graph.system.caller import stop_if_cancelled
 from ...graph.text.digests import digest
 from ..notes.chunks import passage
 from .background import Background
 from .schema import ensure_vector_index
 
 PAGE = 1024
+AT_ONCE = 128
 
 
 class _Waiting(NamedTuple):
@@ -75,8 +77,7 @@ class Embedder:
                 chunks = self._waiting(ids[start : start + PAGE], info.model)
                 vectors = dict(_kept(cache, chunks))
                 if compute and (texts := {chunk.key: chunk.text for chunk in chunks if chunk.key not in vectors}):
-                    made = load_model(info.model, self._progress).embed_passages(list(texts.values()))
-                    fresh = dict(zip(texts, (vector.tobytes() for vector in made), strict=True))
+                    fresh = dict(zip(texts, self._embed(info.model, list(texts.values())), strict=True))
                     with cache:
                         cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
                     vectors |= fresh
@@ -88,6 +89,12 @@ class Embedder:
                 background.run(partial(self._connection.write, "vectors/store", rows=rows, model=info.model))
         self._progress(task, len(ids), len(ids))
         return embedded
+
+    def _embed(self, model: str, texts: list[str]) -> Iterator[bytes]:
+        for start in range(0, len(texts), AT_ONCE):
+            stop_if_cancelled()
+            for vector in load_model(model, self._progress).embed_passages(texts[start : start + AT_ONCE]):
+                yield vector.tobytes()
 
     def _waiting(self, ids: list[str], model: str) -> list[_Waiting]:
         [row] = self._connection.read("vectors/texts", ids=ids)

@@ -1,0 +1,25 @@
+"""Doing blocking work for an asynchronous server."""
+
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+import anyio
+
+from ...graph.system.caller import Caller, working_for
+
+T = TypeVar("T")
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """If the task is cancelled, it returns at once, and the work stops at its next query."""
+    cancelled = threading.Event()
+
+    def run() -> T:
+        with working_for(Caller(cancelled)):
+            return work()
+
+    try:
+        return await anyio.to_thread.run_sync(run, abandon_on_cancel=True)
+    finally:
+        cancelled.set()

@@ -1,0 +1,1 @@
+"""`serve`: the operations, MCP and the web page over HTTP, behind tokens."""
