@@ -8,6 +8,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import anyio
+from mcp import Client, StdioServerParameters
+
 from backstory import Vault
 
 BACKSTORY = str(Path(sys.executable).with_name("backstory"))
@@ -108,3 +111,18 @@ def eventually(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+
+
+def converse(talk, *flags):
+    async def run():
+        async with Client(
+            StdioServerParameters(command=BACKSTORY, args=["mcp", *map(str, flags)], env=dict(os.environ))
+        ) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                return result.content[0].text if result.is_error else result.structured_content
+
+            await talk(call, {tool.name: tool for tool in (await client.list_tools()).tools})
+
+    anyio.run(run)

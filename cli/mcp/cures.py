@@ -23,7 +23,7 @@ class ToolWording(Wording):
             return said
         cause, *cures = _CLAUSE.split(_ALTERNATIVE.sub("", said))
         kept = " ".join([cause.replace(_NO_TOOL, ""), *(cure for cure in cures if _NO_TOOL not in cure)])
-        return re.sub(";$", ".", kept)
+        return re.sub(r"(?<=\. )[a-z]+\b(?![./])", lambda word: word[0].capitalize(), re.sub(";$", ".", kept))
 
     def option(self, option: Option) -> str:
         if (option.name, option.value) == ("limit", None):

@@ -80,7 +80,8 @@ class Store:
                 lock.acquire(timeout=1, poll_interval=0.005)
             except Timeout:
                 stop_if_cancelled()
-                if 0 < timeout <= (waited := waited + 1):
+                waited += 1
+                if 0 < timeout <= waited:
                     raise
                 if waited == 1:
                     self.progress(WAITING, 0, None)

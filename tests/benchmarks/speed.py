@@ -23,7 +23,7 @@ from peers import beside_others, beside_plain_neo4j
 from timing import Took, measured, medians, p95, run, show, table, timed, versus
 
 from backstory import Vault
-from backstory.cli.mcp.tools import READING
+from backstory.cli.mcp.descriptions import TOOLS
 from backstory.graph.embedding import DEFAULT_MODEL, load_model
 from backstory.ingest.notes.chunks import passage
 
@@ -155,7 +155,7 @@ def questions(bench):
                 first,
                 median([today for today, _ in turns]),
                 None if timeless else median([then for _, then in turns]),
-                median([mcp(turn) for turn in range(1, 8)]) if method in READING else None,
+                median([mcp(turn) for turn in range(1, 8)]) if method in TOOLS else None,
                 median([bench.cli(*command_line(*ask(turn))) for turn in range(1, 4)]),
             )
 

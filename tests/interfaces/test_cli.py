@@ -57,7 +57,15 @@ def test_each_answer_has_its_json_and_its_text(demo, monkeypatch, capsysbinary, 
 
 
 def test_each_command_is_a_method_of_the_same_name():
-    names = set(backstory.list_commands(click.Context(backstory))) - {"demo", "mcp", "vault", "server", "import"}
+    names = set(backstory.list_commands(click.Context(backstory))) - {
+        "demo",
+        "mcp",
+        "vault",
+        "server",
+        "import",
+        "serve",
+        "token",
+    }
     assert {
         name for name in names if not any(hasattr(owner, name.replace("-", "_")) for owner in (Graph, Vault))
     } == set()
@@ -131,7 +139,7 @@ def test_erasing_asks_first(notes, cli):
 
 
 def test_help_and_completion_load_no_heavy_library(cli):
-    script = "import sys, backstory.cli.main as m; m.backstory(['-h'], standalone_mode=False); print(*sys.modules)"
+    script = "import sys, backstory.cli.run as m; m.backstory(['-h'], standalone_mode=False); print(*sys.modules)"
     loaded = (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
         .stdout.splitlines()[-1]

@@ -1,32 +1,15 @@
 """Through the official client, which checks every result against the tool's output schema."""
 
 import json
-import os
 
 import anyio
 from filelock import FileLock
-from mcp import Client, StdioServerParameters
-from support import BACKSTORY, note
+from support import converse, note
 
 from backstory.cli.mcp.bounds import MAX_BYTES
 
 
-def converse(talk, *flags):
-    async def run():
-        async with Client(
-            StdioServerParameters(command=BACKSTORY, args=["mcp", *map(str, flags)], env=dict(os.environ))
-        ) as client:
-
-            async def call(tool, **arguments):
-                result = await client.call_tool(tool, arguments)
-                return result.content[0].text if result.is_error else result.structured_content
-
-            await talk(call, {tool.name: tool for tool in (await client.list_tools()).tools})
-
-    anyio.run(run)
-
-
-def test_an_agent_asks_why_writes_and_finds(notes):
+def test_an_agent_asks_why_writes_and_finds(notes, resident):
     notes.index({"a.md": "A premise.", "b.md": note("A choice.", follows="a")}, "2025-01-01")
     notes.index({"b.md": "A choice, unexplained.", "big.md": "word " * 100_000}, "2025-02-01")
 
@@ -55,7 +38,7 @@ def test_an_agent_asks_why_writes_and_finds(notes):
 def test_a_reader_with_no_folder_gets_every_reading_tool_and_no_other(demo, monkeypatch):
     monkeypatch.delenv("BACKSTORY_VAULT")
     asks = {name: {"note": "forecast"} for name in ("get_note", "why", "after", "history", "diff")}
-    asks |= {name: {} for name in ("context", "list_notes", "state", "stale")}
+    asks |= {name: {} for name in ("context", "list_notes", "list_groups", "state", "stale")}
     asks |= {
         "search": {"query": "queue", "level": "episode"},
         "trace": {"query": "peak traffic"},
@@ -67,13 +50,13 @@ def test_a_reader_with_no_folder_gets_every_reading_tool_and_no_other(demo, monk
         assert tools.keys() == asks.keys()
         for tool, arguments in asks.items():
             assert "notices" in dict(await call(tool, **arguments))
-        assert "--allow-write" in await call("write", path="x.md", text="x")
+        assert "reading only" in await call("write", path="x.md", text="x")
         assert "unknown field `projct`" in await call("list_notes", projct="x")
 
     converse(talk)
 
 
-def test_what_clients_really_send_and_require(notes):
+def test_what_clients_really_send_and_require(notes, resident):
     chain = {f"n{n}.md": note(title=f"{'Long ' * 120}{n}", follows=f"n{n - 1}", tags="a") for n in range(1, 150)}
     notes.index(chain, embed=True)
 

@@ -10,7 +10,8 @@ import pytest
 
 from backstory import Graph, NotFoundError, Vault
 from backstory.cli.group import backstory
-from backstory.cli.mcp.tools import ToolWording, tools
+from backstory.cli.mcp.cures import ToolWording
+from backstory.cli.mcp.tools import tools
 from backstory.cli.shell import SHELL
 from backstory.graph.domain.filters import Filters
 from backstory.graph.domain.messages import Command, Option, say
@@ -41,12 +42,31 @@ def calls(name):
             Command("index", vault="/n", embed=False),
             "`Vault('/n').index(embed=False)`",
             "`backstory index /n --no-embed`",
-            "`backstory index /n --no-embed` (in the user's shell)",
+            "`index`",
         ),
     ],
 )
 def test_one_cure_in_three_wordings(cure, python, shell, agent):
     assert (say(cure), SHELL.say(cure), ToolWording(tools(allow_write=True)).say(cure)) == (python, shell, agent)
+
+
+@pytest.mark.parametrize(
+    ("message", "said"),
+    [
+        (("3 passages have no vector; ", Command("index"), " adds them."), "3 passages have no vector."),
+        (
+            ("It is unknown. If it is new, run ", Command("index"), "; if not, give a time."),
+            "It is unknown. If not, give a time.",
+        ),
+        (
+            ("Nothing; try other words, or ", Option("embed", False), ", or ", Option("as_of"), "."),
+            "Nothing; try other words, or `as_of`.",
+        ),
+        (("It is empty; ", Command("write"), " makes one."), "It is empty."),
+    ],
+)
+def test_an_agent_is_recommended_nothing_but_its_tools(message, said):
+    assert ToolWording(tools(allow_write=False)).say(message) == said
 
 
 def test_what_the_user_typed_is_never_reworded():
