@@ -20,7 +20,8 @@ def main() -> None:
 
     from .host import Host
     from .run import run
-    from .startup import tune_interpreter
+    from .startup import tune_interpreter, use_utf8
 
     tune_interpreter()
+    use_utf8()
     sys.exit(run(arguments, Host(hand_over=arguments if may_start else None)))

@@ -1,7 +1,8 @@
-"""Most of a command's time is Python starting and stopping. These trim it, in the command's own process only."""
+"""Settings for Backstory's own processes, which the library must not make in a caller's."""
 
 import atexit
 import gc
+import io
 import sys
 
 
@@ -10,6 +11,13 @@ def tune_interpreter() -> None:
     gc.set_threshold(100_000)
     sys.setswitchinterval(0.001)  # the thread that feeds Neo4j must not wait long for the one that parses
     atexit.register(gc.freeze)
+
+
+def use_utf8() -> None:
+    """Windows would give a pipe or a file an encoding that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr) if sys.platform == "win32" else ():
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def import_driver() -> None:

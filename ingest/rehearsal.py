@@ -3,13 +3,14 @@
 A server's keeper runs this module once that server's clients have first gone.
 """
 
-import os
 import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from string import ascii_lowercase
+
+import psutil
 
 from ..cypher import FOLDER
 from ..graph.db.connection import Connection
@@ -68,5 +69,5 @@ def _vector() -> list[float]:
 
 
 if __name__ == "__main__":
-    os.nice(LOWEST_PRIORITY)
+    psutil.Process().nice(LOWEST_PRIORITY)
     record_startup_cache(rehearse)

@@ -5,6 +5,7 @@ from itertools import islice
 
 from ..db.connection import Connection
 from ..results import Diff, History, Ref, Result
+from ..system.folders import touched_at
 from ..text.digests import digest
 from .home import Home
 
@@ -20,7 +21,7 @@ def changed_files(connection: Connection, home: Home | None, result: object) -> 
     touched = {}
     for path in islice(_paths(result), MOST):
         file = home.source / path
-        if not file.is_file() or file.stat().st_ctime_ns >= scanned:
+        if not file.is_file() or touched_at(file.stat()) >= scanned:
             touched[path] = file
     if not touched:
         return []

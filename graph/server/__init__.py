@@ -10,8 +10,6 @@ from ..db.address import Address
 from ..domain.errors import ServerError
 from ..domain.progress import Progress, silent
 from .files import DamagedStoreError, Running, ServerFiles, answers_bolt
-from .locks import is_locked, lock
-from .processes import holder
 
 if TYPE_CHECKING:
     from .launch import CacheJob, Starting
@@ -39,7 +37,7 @@ class LocalServer:
         Raises DamagedStoreError if Neo4j cannot open its files; `erase` then makes way for new ones.
         """
         with _explaining():
-            return (is_locked(self._files.keeper_pid) and self._visit(timeout=1)) or self._start_locked(progress)
+            return (self._files.keeper.pid() and self._visit(timeout=1)) or self._start_locked(progress)
 
     def begin_if_new(self, progress: Progress = silent) -> bool:
         """If there is no store yet, begin to start a server, which `start` will wait for, and return True."""
@@ -64,7 +62,7 @@ class LocalServer:
     def running(self) -> Running | None:
         """The server, if it is up. Starts nothing."""
         files = self._files
-        if files.ready.exists() and (pid := holder(files.server_pid)) and (ports := files.ports()):
+        if files.ready.exists() and (pid := files.jvm.pid()) and (ports := files.ports()):
             return Running(pid, ports.bolt_uri, ports.http_url)
         return None
 
@@ -76,13 +74,13 @@ class LocalServer:
         """Stop the server, and say whether there was one."""
         if not self.folder.exists():
             return False
-        with lock(self._files.start_lock):
+        with self._files.turn():
             return self._files.halt()
 
     def erase(self) -> None:
         """Stop the server, and delete its store, transaction logs and logs."""
         if self.folder.exists():
-            with lock(self._files.start_lock):
+            with self._files.turn():
                 self._files.halt(timeout=0)
                 self._files.erase()
 
@@ -91,7 +89,7 @@ class LocalServer:
         files = self._files
         with suppress(FileNotFoundError):
             os.utime(files.ready)
-            if holder(files.server_pid) and (ports := files.ports()) and answers_bolt(ports.bolt, timeout):
+            if files.jvm.pid() and (ports := files.ports()) and answers_bolt(ports.bolt, timeout):
                 return None if files.is_unusable() else files.address(ports)
         return None
 
@@ -111,7 +109,7 @@ class LocalServer:
 
     def _lock(self) -> AbstractContextManager[object]:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return lock(self._files.start_lock)
+        return self._files.turn()
 
 
 @contextmanager

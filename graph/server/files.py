@@ -1,17 +1,18 @@
 """The files of one server, and what they say about it. Every command reads them, so this imports little."""
 
 import socket
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import msgspec
 
 from ..db.address import Address
 from ..domain.errors import ServerError
-from .processes import end
+from .processes import Program
 
 BOLT_GREETING = bytes.fromhex("6060b017 00080805 00000000 00000000 00000000")  # the magic number; versions 5.0 to 5.8
 SECONDS_TO_STOP = 30
+MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
 
 
 class DamagedStoreError(ServerError):
@@ -42,11 +43,7 @@ class Ports(msgspec.Struct, frozen=True):
 
 
 class ServerFiles:
-    """A Neo4j home folder.
-
-    The JVM holds a lock on its pid file for as long as it lives, so a locked file names our server and nothing
-    else, whatever has become of process ids and ports. The keeper holds its own file in the same way.
-    """
+    """A Neo4j home folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -57,11 +54,16 @@ class ServerFiles:
         self.scratch = folder / "tmp"
         self.password = folder / "password"
         self.ports_file = folder / "ports.json"
-        self.server_pid = folder / "server.pid"
-        self.keeper_pid = folder / "keeper.pid"
+        self.jvm = Program(folder / "server.pid", MAIN_CLASS)
+        self.keeper = Program(folder / "keeper.pid", "keeper.py")
         self.ready = folder / "ready"  # there while the server takes clients, and touched by each
         self.incomplete = folder / "unborn"  # there until a new store has first opened, and so holds nothing
-        self.start_lock = folder / "turn.lock"  # held to start or stop the server
+
+    def turn(self) -> AbstractContextManager[object]:
+        """The lock that is held to start or stop the server."""
+        from filelock import FileLock
+
+        return FileLock(self.folder / "turn.lock")
 
     def ports(self) -> Ports | None:
         """The ports of the latest start."""
@@ -89,8 +91,8 @@ class ServerFiles:
     def halt(self, timeout: float = SECONDS_TO_STOP) -> bool:
         """End the JVM and its keeper, and say whether there was a JVM."""
         self.ready.unlink(missing_ok=True)
-        was_alive = end(self.server_pid, timeout)
-        end(self.keeper_pid, timeout=0)
+        was_alive = self.jvm.end(timeout)
+        self.keeper.end(timeout=0)
         return was_alive
 
     def erase(self) -> None:

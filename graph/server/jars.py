@@ -2,17 +2,24 @@
 
 import hashlib
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
 
 from ..domain.errors import ServerError
 from ..domain.progress import Progress
 from ..system.folders import cache_folder, replacing
-from .locks import lock
+
+if TYPE_CHECKING:
+    import httpx2
 
 LISTING = Path(__file__).with_name("jars.txt")
 TASK = "Downloading Neo4j"
-ATTEMPTS = 3
+ATTEMPTS = 5
+SECONDS_TO_CONNECT = 5
 BACKOFF_SECONDS = 0.5
 BUSY = (429, 500, 502, 503, 504)
 
@@ -25,7 +32,7 @@ def fetch_jars(progress: Progress, listing: Path = LISTING) -> list[Path]:
     jars = {folder / f"{coordinates.replace(':', '-')}.jar": (coordinates, sha256) for sha256, coordinates in listed}
     if not all(jar.exists() for jar in jars):
         folder.mkdir(parents=True, exist_ok=True)
-        with lock(folder / "download.lock"):
+        with FileLock(folder / "download.lock"):
             _download_missing(jars, progress)
     return list(jars)
 
@@ -40,49 +47,51 @@ def discard_damaged(jars: list[Path], listing: Path = LISTING) -> bool:
 
 
 def _download_missing(jars: dict[Path, tuple[str, str]], progress: Progress) -> None:
+    import httpx2
+    from jgo.constants import MAVEN_CENTRAL_URL
+
+    repository = (os.environ.get("BACKSTORY_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")
     missing = [jar for jar in jars if not jar.exists()]
     progress(TASK, len(jars) - len(missing), len(jars))
-    pool = ThreadPoolExecutor(8)
-    try:
-        downloads = [pool.submit(_download, *jars[jar], jar) for jar in missing]
-        for done, download in enumerate(as_completed(downloads), len(jars) - len(missing) + 1):
-            download.result()
-            progress(TASK, done, len(jars))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with httpx2.Client(timeout=httpx2.Timeout(30, connect=SECONDS_TO_CONNECT), follow_redirects=True) as client:
+        pool = ThreadPoolExecutor(8)
+        try:
+            downloads = [pool.submit(_download, client, repository, *jars[jar], jar) for jar in missing]
+            for done, download in enumerate(as_completed(downloads), len(jars) - len(missing) + 1):
+                download.result()
+                progress(TASK, done, len(jars))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
-def _download(coordinates: str, sha256: str, jar: Path) -> None:
-    import requests
-    from jgo.constants import MAVEN_CENTRAL_URL
-    from requests.adapters import HTTPAdapter, Retry
+def _download(client: "httpx2.Client", repository: str, coordinates: str, sha256: str, jar: Path) -> None:
+    import httpx2
 
     group, name, version, *classifier = coordinates.split(":")
-    repository = (os.environ.get("BACKSTORY_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")
     url = f"{repository}/{group.replace('.', '/')}/{name}/{version}/{'-'.join([name, version, *classifier])}.jar"
-    retry = Retry(4, backoff_factor=BACKOFF_SECONDS, status_forcelist=BUSY, raise_on_status=False, retry_after_max=60)
     cure = "Check the network and run again, or set BACKSTORY_MAVEN_MIRROR."
-    with requests.Session() as session:
-        session.mount(url, HTTPAdapter(max_retries=retry))
-        for _ in range(ATTEMPTS):  # `retry` sees only the start of a response, not one that is cut or wrong
-            try:
-                response = session.get(url, timeout=30)
-            except requests.RequestException as error:
-                cause = type(error).__name__  # its text may hold a mirror's login
-                if isinstance(error, requests.ConnectionError):
-                    break
-                continue
-            if response.ok and hashlib.sha256(response.content).hexdigest() == sha256:
-                with replacing(jar, 0o644) as file:
-                    file.write(response.content)
-                return
-            cause = "its checksum is wrong" if response.ok else f"HTTP {response.status_code} {response.reason}"
-            if response.status_code in (401, 403, 407):
-                cure = "Check the login in BACKSTORY_MAVEN_MIRROR, or that of the proxy."
+    for attempt in range(ATTEMPTS):
+        try:
+            response = client.get(url)
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            cause = type(error).__name__  # its text may hold a mirror's login
+            if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
                 break
-            if response.status_code in BUSY:
-                cure = "The repository is busy or down; run again later, or set BACKSTORY_MAVEN_MIRROR."
-                break
+            continue
+        if response.is_success and hashlib.sha256(response.content).hexdigest() == sha256:
+            with replacing(jar, 0o644) as file:
+                file.write(response.content)
+            return
+        cause = (
+            "its checksum is wrong" if response.is_success else f"HTTP {response.status_code} {response.reason_phrase}"
+        )
+        if response.status_code in (401, 403, 407):
+            cure = "Check the login in BACKSTORY_MAVEN_MIRROR, or that of the proxy."
+            break
+        if response.status_code in BUSY:
+            cure = "The repository is busy or down; run again later, or set BACKSTORY_MAVEN_MIRROR."
+            asked = response.headers.get("Retry-After", "")
+            time.sleep(max(BACKOFF_SECONDS * 2**attempt, min(int(asked), 60) if asked.isdecimal() else 0))
     raise ServerError(f"Could not download {coordinates} ({cause}). {cure}")
 
 

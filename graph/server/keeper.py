@@ -4,8 +4,6 @@ Run in that folder as `keeper.py PID IDLE_SECONDS [JOB...]`. JOB is a command to
 gone. This is a script that imports nothing of Backstory's, to stay small; files.py describes the files it reads.
 """
 
-import fcntl
-import os
 import subprocess
 import sys
 import time
@@ -31,8 +29,9 @@ def has_clients(server: psutil.Process) -> bool:
 
 def stop(server: psutil.Process) -> None:
     """Stop the server as a command would, so that one which arrives now waits and then starts another."""
-    with Path("turn.lock").open("ab") as turn, suppress(BlockingIOError):  # it is still starting
-        fcntl.flock(turn, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    from filelock import FileLock, Timeout
+
+    with suppress(Timeout), FileLock("turn.lock", timeout=0):  # one who holds it is still starting the server
         Path("ready").unlink(missing_ok=True)
         server.terminate()
         with suppress(psutil.TimeoutExpired):
@@ -44,14 +43,14 @@ def keep(server: psutil.Process, idle_seconds: float, idle_job: list[str]) -> No
     visit, last_used = last_visit(), time.monotonic()
     while server.is_running():
         time.sleep(min(2, idle_seconds / 4))
-        if os.fstat(sys.stdin.fileno()).st_nlink == 0:  # our own pid file has gone, with the folder
+        if not Path("conf").exists():  # the folder has gone
             server.kill()
         elif visit != (visit := last_visit()) or has_clients(server):
             last_used = time.monotonic()
         elif time.monotonic() - last_used > idle_seconds:
             stop(server)
         elif idle_job and visit and time.monotonic() - last_used > SECONDS_BEFORE_IDLE_JOB:
-            subprocess.Popen(idle_job, stdin=subprocess.DEVNULL)  # our own stdin is the lock that says we are alive
+            subprocess.Popen(idle_job)
             idle_job = []
 
 

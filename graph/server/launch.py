@@ -20,14 +20,13 @@ from .classpath import classpath
 from .configure import configure
 from .files import DamagedStoreError, Ports, ServerFiles
 from .jars import discard_damaged, fetch_jars
-from .jvm import detach, run_neo4j, startup_cache, wait_for_neo4j
-from .locks import is_locked
+from .jvm import run_neo4j, startup_cache, wait_for_neo4j
 
 TASK = "Starting Neo4j"
 ATTEMPTS = 3
 IDLE_SECONDS = 4 * 60 * 60
 ROOM_TO_START = 50_000_000
-CRASHES = (-signal.SIGABRT, -signal.SIGBUS, -signal.SIGILL, -signal.SIGSEGV)
+CRASHES = [-it for it in signal.Signals if it.name in ("SIGABRT", "SIGBUS", "SIGILL", "SIGSEGV")]
 MACHINE_FAULTS = re.compile(
     "No space left|Disk quota exceeded|File too large|Read-only file system|Permission denied|AccessDeniedException"
     "|Too many open files|OutOfMemoryError|FileLockException"
@@ -58,7 +57,8 @@ def spawn(files: ServerFiles, progress: Progress, cache_job: CacheJob | None) ->
     ports = configure(files)
     cache = wanted if (wanted := startup_cache(jars)).exists() else None
     process = run_neo4j(files, jars, [f"-XX:AOTCache={cache}"] if cache else [])
-    start_keeper(files, process.pid, idle_seconds, idle_job=cache_job() if cache_job and not cache else ())
+    can_record = sys.platform != "win32"  # the JVM writes its cache as it exits, and there it can only be killed
+    start_keeper(files, process.pid, idle_seconds, cache_job() if cache_job and can_record and not cache else ())
     return Starting(ports, process, cache)
 
 
@@ -86,7 +86,7 @@ def launch(
 
 def ensure_keeper(files: ServerFiles, pid: int) -> None:
     """Give a running server a new keeper, if its own was killed."""
-    if not is_locked(files.keeper_pid):
+    if not files.keeper.pid():
         start_keeper(files, pid, _idle_seconds())
 
 
@@ -94,7 +94,7 @@ def start_keeper(files: ServerFiles, pid: int, idle_seconds: float, idle_job: Se
     """Start the process that stops an idle server, and runs `idle_job` when its clients have first gone."""
     command = [sys.executable, "-P", str(Path(__file__).with_name("keeper.py")), str(pid), str(idle_seconds), *idle_job]
     # The keeper works in another directory, where a relative BACKSTORY_CACHE would mean something else.
-    detach(command, files.keeper_pid, files.logs / "keeper.log", {**os.environ, "BACKSTORY_CACHE": str(cache_folder())})
+    files.keeper.start(command, files.logs / "keeper.log", {**os.environ, "BACKSTORY_CACHE": str(cache_folder())})
 
 
 def _idle_seconds() -> float:
@@ -106,7 +106,7 @@ def _idle_seconds() -> float:
 
 def _failure(files: ServerFiles) -> ServerError:
     """A store is called damaged only when the machine is not to blame, since the cure is to erase it."""
-    logs = files.output.read_text(errors="replace") + files.debug_log.read_text(errors="replace")
+    logs = files.output.read_text("utf-8", errors="replace") + files.debug_log.read_text("utf-8", errors="replace")
     if fault := MACHINE_FAULTS.search(logs):
         return ServerError(f"Neo4j cannot start ({fault[0]}). Put that right and run again; {files.logs} says more.")
     if files.store_failed() or "Unauthorized" in logs:

@@ -1,35 +1,75 @@
-"""Finding and ending the JVM and its keeper. Each holds a lock on its pid file for as long as it lives."""
+"""Starting, finding and ending the JVM and its keeper."""
 
-import os
-import signal
+import subprocess
+import threading
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from .locks import is_locked
+import psutil
 
-
-def holder(pid_file: Path) -> int | None:
-    """The id of the process that holds a pid file, while it lives."""
-    with suppress(FileNotFoundError, ValueError):
-        if is_locked(pid_file):
-            return int(pid_file.read_bytes())
-    return None
+# Windows' way to leave the terminal, and its Ctrl-C, behind.
+_APART = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
-def end(pid_file: Path, timeout: float) -> bool:
-    """End the process that holds a pid file, by force once `timeout` has run out. Say whether there was one."""
-    was_alive = is_locked(pid_file)
-    _signal(pid_file, signal.SIGTERM)
-    deadline = time.monotonic() + timeout
-    while is_locked(pid_file):
-        if time.monotonic() > deadline:
-            _signal(pid_file, signal.SIGKILL)
-        time.sleep(0.01)
-    return was_alive
+class Program(NamedTuple):
+    """A process that works in the folder of its `pid_file`, and has an argument that ends in `mark`.
+
+    Nothing else passes for it, whatever has become of process ids.
+    """
+
+    pid_file: Path
+    mark: str
+
+    def start(self, command: Sequence[str | Path], log: Path, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
+        """It outlives this process, and shares no stream with it."""
+        with log.open("ab") as output:
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                cwd=self.pid_file.parent,
+                env=env,
+                umask=0o077,
+                start_new_session=True,
+                creationflags=_APART,
+            )
+        threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie behind a long-lived caller
+        self.pid_file.write_text(str(process.pid))
+        return process
+
+    def pid(self) -> int | None:
+        """Its id, while it lives."""
+        with suppress(FileNotFoundError, ValueError):
+            if process := self._at(int(self.pid_file.read_bytes())):
+                return process.pid
+        return None
+
+    def end(self, timeout: float) -> bool:
+        """By force once `timeout` has run out. Says whether it was running, even if its id was never written down."""
+        found = list(filter(None, map(self._at, psutil.pids())))
+        deadline = time.monotonic() + timeout
+        for process in found:
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+                while not _has_ended(process):
+                    if time.monotonic() > deadline:
+                        process.kill()
+                    time.sleep(0.01)
+        return bool(found)
+
+    def _at(self, pid: int) -> psutil.Process | None:
+        with suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            marked = any(argument.endswith(self.mark) for argument in process.cmdline())
+            if marked and self.pid_file.parent.samefile(process.cwd()):
+                return process
+        return None
 
 
-def _signal(pid_file: Path, number: int) -> None:
-    if pid := holder(pid_file):
-        with suppress(ProcessLookupError):
-            os.kill(pid, number)
+def _has_ended(process: psutil.Process) -> bool:
+    """One that waits to be reaped holds its files and ports until the last of its threads has gone."""
+    return not process.is_running() or (process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1)

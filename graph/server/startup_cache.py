@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from ..domain.errors import ServerError
 from ..domain.progress import silent
 from . import LocalServer
@@ -13,7 +15,6 @@ from .configure import configure
 from .files import ServerFiles
 from .jvm import run_neo4j, startup_cache, wait_for_neo4j
 from .launch import start_keeper
-from .locks import is_locked, lock
 
 LOWEST_PRIORITY = 19
 ORPHAN_SECONDS = 600
@@ -24,9 +25,7 @@ def record_startup_cache(rehearse: Callable[[LocalServer], None]) -> None:
     jars = classpath(silent)
     cache = startup_cache(jars)
     scratch, turn = cache.with_name("rehearsal"), cache.with_name("rehearsal.lock")
-    if is_locked(turn):
-        return
-    with lock(turn):
+    with suppress(Timeout), FileLock(turn, timeout=0):
         if cache.exists():
             return
         files = ServerFiles(scratch)

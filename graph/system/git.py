@@ -1,13 +1,14 @@
 """Running git on a vault that may be someone else's: it writes nothing, fetches nothing and runs no hook."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
 
 from .caller import caller
 
-_INERT = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false", "protocol.allow=never"]
-_PLAIN = ["i18n.logOutputEncoding=UTF-8", "core.excludesFile=/dev/null"]  # the same answers, whoever asks
+_INERT = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "protocol.allow=never"]
+_PLAIN = ["i18n.logOutputEncoding=UTF-8", "core.excludesFile="]  # the same answers, whoever asks
 
 
 def git_command(folder: Path | str, *arguments: str) -> list[str]:

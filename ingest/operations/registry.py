@@ -50,6 +50,8 @@ def remove(store: Store) -> None:
     with store.locked():
         store.connection.close()
         store.home.server.stop()
+        shutil.rmtree(store.home.folder, ignore_errors=True)
+    if store.home.folder.exists():  # Windows deletes no lock while it is held
         shutil.rmtree(store.home.folder)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import watchfiles
 
 from ...graph.system.caller import caller
+from ...graph.system.folders import touched_at
 from ...graph.text.names import is_note
 from ..settings import SETTINGS_FILE, Settings
 from .folder import list_folder
@@ -98,7 +99,7 @@ def _polled(root: Path, reflog: Path, stop: threading.Event) -> Iterator[set[Pat
             now.update(listing.files.items(), trusted(listing.files, listing.listed_at).items())
         for file in (reflog, root / SETTINGS_FILE):
             with suppress(OSError):
-                now.add((str(file), file.stat().st_ctime_ns))
+                now.add((str(file), touched_at(file.stat())))
         pause = max(POLL_SECONDS, 5 * (time.monotonic() - began))
         yield {root / path for path, _ in before ^ now} if before else {root}
         before = now or {("", None)}

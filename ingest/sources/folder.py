@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ...graph.results import Problem
+from ...graph.system.folders import touched_at
 from ...graph.text.names import is_note
 from ..notes import MAX_NOTE_BYTES, Unreadable, decode
 from .selection import Selection, skipped_folder
@@ -72,7 +73,7 @@ def _list_file(entry: os.DirEntry[str], path: str, selection: Selection, listing
             status = entry.stat(follow_symlinks=False)
         except FileNotFoundError:
             return  # deleted since the folder was read
-        listing.files[path] = status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+        listing.files[path] = status.st_size, status.st_ino, status.st_mtime_ns, touched_at(status)
     elif path.lower().endswith(OTHER_TEXT) and not selection.ignores(path):
         listing.others[path[path.rindex(".") :].lower()] += 1
 
@@ -90,7 +91,7 @@ def read_file(root: Path, path: str) -> str:
 
 
 def _open_plainly(path: str, flags: int) -> int:
-    return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0))
 
 
 def unreadable(path: str, code: str, message: str) -> Problem:

@@ -12,7 +12,7 @@ from support import BACKSTORY, Notes, eventually, graph_contents, note, paths, u
 
 from backstory import UsageError, Vault
 from backstory.graph.server import LocalServer
-from backstory.graph.server.processes import holder
+from backstory.graph.server.files import ServerFiles
 
 
 def grown(notes, commits=6, width=250):
@@ -112,7 +112,7 @@ def test_a_first_run_that_fails_while_its_server_starts_leaves_a_vault_that_work
     with pytest.raises(UsageError, match="future"):
         local.index({"a.md": "one"}, "2999")
     local.vault.close()
-    assert not holder(local.graph.home.server.folder / "server.pid")
+    assert not ServerFiles(local.graph.home.server.folder).jvm.pid()
     with Vault(local.folder) as again:
         run = again.index(embed=False)
         assert (run.added, run.notices, again.graph.get_note("a").text) == (1, [], "one")

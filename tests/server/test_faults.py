@@ -15,7 +15,6 @@ from server.servers import ask, connect, eventually, is_gone, jvm, keeper
 
 from backstory.graph.domain.errors import ServerError, UsageError
 from backstory.graph.server import DamagedStoreError, LocalServer, launch
-from backstory.graph.server.locks import is_locked
 
 
 def test_a_killed_server_comes_back_with_its_data_though_its_port_and_pid_are_taken(spare_server):
@@ -23,10 +22,10 @@ def test_a_killed_server_comes_back_with_its_data_though_its_port_and_pid_are_ta
     ask(first, "CREATE (:Kept {n: 1})")
     for process in (keeper(spare_server), jvm(spare_server)):  # as a power cut would
         process.kill()
-    eventually(lambda: not any(map(is_locked, spare_server.folder.glob("*.pid"))))
+        process.wait()
     with (
         socket.create_server(("127.0.0.1", int(first.uri.rpartition(":")[2]))),
-        subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE, cwd=spare_server.folder) as bystander,
     ):
         for name in ("server.pid", "keeper.pid"):
             (spare_server.folder / name).write_text(str(bystander.pid))
