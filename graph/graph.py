@@ -120,9 +120,9 @@ class GraphReader:
             **filters,
         )
 
-    def get_note(self, note: str, *, as_of: Time = None) -> FullNote:
-        """A note's text, header and links."""
-        return self.answer(lambda view: notes.get_note(view, note), as_of=as_of)
+    def get_note(self, note: str, *, section: str | None = None, as_of: Time = None) -> FullNote:
+        """A note's text, header and links. With `section`, the text is only that under a heading."""
+        return self.answer(lambda view: notes.get_note(view, note, section), as_of=as_of)
 
     def list_notes(
         self, *, order: Order = "date", limit: int | None = 20, offset: int = 0, **filters: Unpack[Filters]

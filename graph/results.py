@@ -43,7 +43,13 @@ class Ref(Result, frozen=True, kw_only=True):
         return layer_id(self.id, self.layer)
 
 
-class Hit(Ref, frozen=True, kw_only=True):
+class Checked(Ref, frozen=True, kw_only=True):
+    """A note that is given to be relied on. It is `stale` if `stale` lists it: one of its premises has changed."""
+
+    stale: bool = False
+
+
+class Hit(Checked, frozen=True, kw_only=True):
     """A note that a search found, with the best passage, the heading above it, and the day that it was written."""
 
     score: float
@@ -67,6 +73,8 @@ class Search(Answer, frozen=True, kw_only=True):
     as_of: datetime | None
     pending: int
     results: list[Hit] | list[GroupHit]
+    weak: bool = False
+    """Whether nothing in scope is about the query, so that any results are only the nearest."""
 
 
 class NoteList(Answer, frozen=True, kw_only=True):
@@ -89,14 +97,16 @@ class GroupList(Answer, frozen=True, kw_only=True):
     groups: list[Group]
 
 
-class FullNote(Ref, frozen=True, kw_only=True):
-    """A note with its text. `links` and `backlinks` are paths."""
+class FullNote(Checked, frozen=True, kw_only=True):
+    """A note with its text. `links`, `backlinks` and `successors` are paths."""
 
     text: str
     frontmatter: dict[str, Any]
     body: str
     links: list[str]
     backlinks: list[str]
+    successors: list[str] = field(default_factory=list)
+    """What stands in its place: the ends of the chains that `superseded_by` begins."""
     notices: list[str] = field(default_factory=list)
 
 
@@ -268,7 +278,7 @@ class State(Answer, frozen=True, kw_only=True):
 Role = Literal["hit", "cause", "successor", "summary", "snapshot", "recent", "related"]
 
 
-class Cited(Ref, frozen=True, kw_only=True):
+class Cited(Checked, frozen=True, kw_only=True):
     """A note in a briefing: why it is there, the paths it stands in for, and whether its text was shortened."""
 
     role: Role
@@ -285,6 +295,8 @@ class Context(Answer, frozen=True, kw_only=True):
     notes: list[Cited]
     edges: list[Edge]
     omitted: int
+    weak: bool = False
+    """Whether nothing in scope is about the query. The text then says only that."""
 
 
 class Shift(Ref, frozen=True, kw_only=True):

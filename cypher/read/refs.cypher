@@ -1,4 +1,5 @@
 // How notes are cited in every answer, each as [the id asked for, its fields].
+// `resting` are those of the notes that have ever had a stated cause or summarized another, and so might be stale.
 // $ids: layer ids, or note ids for their layers at the moment
 // $moment: a datetime
 UNWIND $ids AS asked
@@ -15,4 +16,5 @@ WITH asked, note, layer, COLLECT {
 RETURN collect([asked, layer {
   id: note.id, .path, .title, date: layer.date_text, .project, tags: coalesce(layer.tags, []), layer: layer.number,
   assumed: $moment < layer.recorded_at, pruned: layer.pruned IS NOT NULL, superseded_by
-}]) AS refs
+}]) AS refs,
+  collect(CASE WHEN EXISTS { (note)-[:FOLLOWS|PAST_FOLLOWS|SUMMARIZES|PAST_SUMMARIZES]->() } THEN note.id END) AS resting

@@ -4,8 +4,12 @@
 // $types: the edge types that a note rests on
 // $refused: the bases that do not count
 // $moment: a datetime
-MATCH (note)-[r:$any($types) WHERE r.valid_from <= $moment]->(cause)
-WHERE note <> cause AND NOT coalesce(r.basis, '') IN $refused AND ($ids IS NULL OR note.id IN $ids)
+CALL () {
+  WHEN $ids IS NULL THEN MATCH ()-[r:$any($types)]->() RETURN r
+  ELSE MATCH (note:AnyNote WHERE note.id IN $ids)-[r:$any($types)]->() RETURN r
+}
+WITH r, startNode(r) AS note
+WHERE r.valid_from <= $moment AND note <> endNode(r) AND NOT coalesce(r.basis, '') IN $refused
 WITH note, collect(r) AS edges
 MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_to > $moment AND layer.valid_from <= $moment)
 MATCH (note)-[:HAS_LAYER]->(same WHERE same.substance = layer.substance AND same.valid_from <= $moment)

@@ -1,18 +1,22 @@
 """The default model, all-MiniLM-L6-v2, run as int8 ONNX."""
 
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from ..domain.errors import ModelError
 from ..domain.messages import Command
 from ..domain.progress import Progress
 from ..system.folders import cache_folder, replacing
+
+T = TypeVar("T")
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # Pinned, because vectors made next year must compare with those stored today.
@@ -44,21 +48,37 @@ class MiniLM:
         self._tokenizer.enable_truncation(MAX_TOKENS)
 
     def embed_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        from concurrent.futures import ThreadPoolExecutor
-
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return np.array(list(pool.map(self._embed, texts)), dtype=np.float32).reshape(-1, self.dimensions)
+        return np.array(on_all_cores(self._embed, texts), dtype=np.float32).reshape(-1, self.dimensions)
 
     def embed_query(self, text: str) -> list[float]:
         vector: list[float] = self._embed(text).tolist()
         return vector
 
+    def embed_tokens(self, text: str) -> tuple[tuple[str, ...], NDArray[np.float32]]:
+        """A text's tokens, without the marks of its start and end, and a vector of unit length for each."""
+        encoding, rows = self._run(text)
+        rows = rows[1:-1]
+        return tuple(map(sys.intern, encoding.tokens[1:-1])), rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
     def _embed(self, text: str) -> NDArray[np.float32]:
-        ids = np.array([self._tokenizer.encode(text[:MAX_CHARACTERS]).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
+        mean: NDArray[np.float32] = self._run(text)[1].mean(axis=0)
         mean /= np.linalg.norm(mean)
         return mean
+
+    def _run(self, text: str) -> tuple[Encoding, NDArray[np.float32]]:
+        encoding = self._tokenizer.encode(text[:MAX_CHARACTERS])
+        ids = np.array([encoding.ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return encoding, self._session.run(None, inputs)[0][0]
+
+
+def on_all_cores(embed: Callable[[str], T], texts: Sequence[str]) -> list[T]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    if len(texts) < 2:
+        return list(map(embed, texts))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(embed, texts))
 
 
 def _fetch(name: str, folder: Path, progress: Progress) -> Path:

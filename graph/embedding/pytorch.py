@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -10,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..domain.errors import ModelError
-from ..domain.progress import Progress, silent
+from ..domain.progress import Progress
 
-RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 # The E5 models need these prompts, and say so only in prose.
 _E5 = re.compile(r"\be5-(?:small|base|large)\b(?!-instruct)", re.IGNORECASE)
 _E5_PROMPTS = {"query": "query: ", "document": "passage: "}
@@ -22,7 +20,7 @@ class LibraryModel:
     """Any sentence-transformers model, with the prompts it was trained with."""
 
     def __init__(self, name: str, progress: Progress) -> None:
-        self._model = _load("SentenceTransformer", name, progress)
+        self._model = _load(name, progress)
         if not any(self._model.prompts.values()) and _E5.search(f"{name} {self._model.model_card_data.base_model}"):
             self._model.prompts.update(_E5_PROMPTS)
         self.dimensions = len(self.embed_query(""))
@@ -38,21 +36,10 @@ class LibraryModel:
         return vector
 
 
-def relevance(query: str, passages: Sequence[str]) -> list[float]:
-    """How well each passage answers the query, by a cross-encoder that reads the two together."""
-    scores: list[float] = _reranker().predict([(query, text) for text in passages], show_progress_bar=False).tolist()
-    return scores
-
-
-@cache
-def _reranker() -> Any:
-    return _load("CrossEncoder", RERANKER, silent)
-
-
-def _load(kind: str, name: str, progress: Progress) -> Any:
+def _load(name: str, progress: Progress) -> Any:
     task = f"Loading {name}"
     try:
-        loader = getattr(import_module("sentence_transformers"), kind)
+        loader = import_module("sentence_transformers").SentenceTransformer
     except ImportError as error:
         raise ModelError(
             f"The model {name} needs the `models` extra: pip install '.[models]' in your clone."

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..results import Edge, Ref, Role
+from ..results import Checked, Edge, Role
 from ..text.markdown import Span
 from ..text.markup import quoted
 from ..text.outline import Outline
@@ -24,7 +24,7 @@ def four_bytes(text: str) -> int:
 class Entry:
     """A note in the briefing. `passages` are its best parts, best first, and `text` is what is shown of its `body`."""
 
-    ref: Ref
+    ref: Checked
     role: Role
     outline: Outline
     facts: str
@@ -73,6 +73,7 @@ class Entry:
         day = ref.date and ref.date[:10]
         about = [ref.path, day, f"best match written {self.written}" if self.written != day else None, self.facts]
         about += [f"superseded by {path}" for path in ref.superseded_by]
+        about += ["stale: what it rests on has changed since"] if ref.stale else []
         about += [f"stands in for {len(self.covers)} note{'s' * (len(self.covers) > 1)}"] if self.covers else []
         if edge := self.effect:
             who = "as this note" if edge.evidence_in == ref.path else "which"

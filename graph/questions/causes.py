@@ -13,7 +13,7 @@ from ..domain.errors import NotFoundError
 from ..domain.messages import Command, Option
 from ..domain.times import TICK
 from ..results import Edge, Ref, Route, Step, Walk
-from ..search import best_notes
+from ..search import best_note
 from ..search.related import related
 from ..text.outline import Outline
 from ..view.lookup import note_or_words
@@ -105,7 +105,7 @@ def _enter(view: View, text: str) -> tuple[str, Literal["name", "search"]]:
     """The id of the note that `text` names or, if it is words that name none, of the best search hit."""
     if found := note_or_words(view, text):
         return found.id, "name"
-    if not (hits := view.refs(Ref, best_notes(view, text, 1))):
+    if not (hits := view.refs(Ref, best_note(view, text))):
         raise NotFoundError(f"No note is called or mentions {text[:200]!r}; try other words.")
     view.notice(f"Starting from {hits[0].path}, the best match for {text[:200]!r}.")
     return hits[0].id, "search"

@@ -7,8 +7,8 @@ from msgspec.structs import asdict
 from ..db.values import fields_of
 from ..domain.edges import Basis, walked, with_past
 from ..domain.errors import UsageError
-from ..domain.messages import Option
-from ..results import Cited, Context, Ref, Role
+from ..domain.messages import Command, Option
+from ..results import Checked, Cited, Context, Ref, Role
 from ..search import Found, best_notes
 from ..search.related import related
 from ..search.written import Placed, written
@@ -25,7 +25,7 @@ TOKENS_A_HIT = 400
 OPENING = 700
 WEIGHTS = {"hit": 2, "successor": 2, "summary": 2, "snapshot": 3}
 BEST_WEIGHT = 7
-MOST_RELATED = 3
+MOST_RELATED = MOST_NEAREST = 3
 SENTENCES_A_HIT = 5
 SHORT_PARAGRAPH = 300
 
@@ -39,8 +39,10 @@ def context(
     roles: dict[str, Role]
     beyond = 0
     if query and query.strip():
-        hits = best_notes(view, query, min(max(budget // TOKENS_A_HIT, 3), 25), sentences=True)
-        roles = dict.fromkeys(hits, "hit")
+        hits, weak = best_notes(view, query, min(max(budget // TOKENS_A_HIT, 3), 25))
+        if weak:
+            return _nothing_about(view, list(hits), budget, count)
+        roles = {id: "successor" if found.succeeds else "hit" for id, found in hits.items()}
     else:
         said = len(view.notices)
         present = state(view, min(max(budget // 20, 10), 500))
@@ -70,6 +72,17 @@ def context(
     ]
     edges = [entry.effect for entry in in_time_order(entries) if entry.effect]
     return Context(text=text, tokens=count(text), notes=notes, edges=edges, omitted=omitted, notices=view.notices)
+
+
+def _nothing_about(view: View, nearest: list[str], budget: int, count: TokenCounter) -> Context:
+    text = ""
+    if paths := [ref.path for ref in view.refs(Ref, nearest[:MOST_NEAREST])]:
+        said = "No note seems to be about that."
+        view.notice("The briefing is left empty; try other words, or ", Command("search"), " for the nearest notes.")
+        text = next(
+            (it for it in (f"{said} The nearest: {', '.join(paths)}\n", f"{said}\n") if count(it) <= budget), ""
+        )
+    return Context(text=text, tokens=count(text), notes=[], edges=[], omitted=0, weak=True, notices=view.notices)
 
 
 def _widened(view: View, roles: dict[str, Role], basis: Basis) -> dict[str, Role]:
@@ -110,7 +123,7 @@ def _name_effects(view: View, entries: list[Entry], basis: Basis) -> None:
 
 
 def _entries(view: View, roles: dict[str, Role], hits: dict[str, Found]) -> list[Entry]:
-    refs = view.refs(Ref, roles)
+    refs = view.refs(Checked, roles)
     layers = view.layers((ref.layer_id for ref in refs), "fields")
     texts = view.texts(layers)
     entries = []
@@ -123,7 +136,8 @@ def _entries(view: View, roles: dict[str, Role], hits: dict[str, Found]) -> list
         outline = Outline(texts[ref.layer_id].body)
         role = roles.get(ref.id) or roles[ref.layer_id]
         best = ref.id == next(iter(hits), None)
-        spans = _spans(outline, hits[ref.id], opening=best and not view.has_dates) if ref.id in hits else []
+        found = hits.get(ref.id)
+        spans = _spans(outline, found, opening=best and not view.has_dates) if found and found.passages else []
         entries.append(entry := Entry(ref, role, outline, facts, spans, BEST_WEIGHT if best else WEIGHTS.get(role, 1)))
         if spans and view.has_dates:
             _keep_to_period(view, entry)

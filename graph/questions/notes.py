@@ -3,12 +3,16 @@
 from datetime import date
 from typing import Literal
 
+from msgspec import structs
+
 from ..db.values import fields_of, natives
 from ..domain.edges import meaning, with_past
 from ..domain.filters import Order
 from ..domain.ids import GroupKind, group_key
-from ..domain.messages import Option
+from ..domain.messages import Option, some
 from ..results import FullNote, Group, GroupList, NoteList, Ref, Timeline, TimelinePeriod
+from ..search.successors import current_successors
+from ..text.headings import find_section
 from ..view.lookup import find_note
 from ..view.view import View
 
@@ -63,20 +67,31 @@ def _label(note: Ref, by: By) -> str:
     return note.date[: 7 if by == "month" else 10]
 
 
-def get_note(view: View, name: str) -> FullNote:
+def get_note(view: View, name: str, section: str | None = None) -> FullNote:
     found = find_note(view, name)
     layer = view.layers([found.layer_id], "frontmatter")[found.layer_id]
     text = view.texts([found.layer_id])[found.layer_id]
     [near] = view.ask("read/links", id=found.id, types=with_past(*meaning("cause", "link", "relation")))
+    whole, body = text.whole, text.body
+    if section is not None:
+        extent = find_section(body, section)
+        whole = body = body[extent.start : extent.end]
     extras = {
-        "text": text.whole,
+        "text": whole,
         "frontmatter": fields_of(layer["frontmatter"]),
-        "body": text.body,
+        "body": body,
         "links": [path for _, path in near["links"]],
         "backlinks": [path for _, path in near["backlinks"]],
         "notices": view.notices,
     }
     [note] = view.refs(FullNote, [found.layer_id], {found.layer_id: extras})
     if note.superseded_by:
-        view.notice(f"{note.path} is superseded by {', '.join(note.superseded_by)}.")
+        current = [ref.path for ref in view.refs(Ref, current_successors(view, [note.id]).get(note.id, ()))]
+        later = f"; what holds now is {', '.join(current)}" if current and current != note.superseded_by else ""
+        view.notice(f"{note.path} is superseded by {', '.join(note.superseded_by)}{later}.")
+        note = structs.replace(note, successors=current)
+    if note.stale:
+        moved = {shift["now"]: shift["how"] for shift in view.shifts([note.id])["moved"]}
+        causes = some(f"{cause.path} ({moved[cause.layer_id]})" for cause in view.refs(Ref, moved))
+        view.notice(f"{note.path} is stale: it rests on {causes}.")
     return note

@@ -42,7 +42,7 @@ def trace(view: View, query: str, mode: Mode, limit: int | None) -> Trace:
     if phrases := asked.phrases if asked.only_phrases else []:
         watches, more = _phrase_watches(undated, query, phrases, limit and 2 * wanted)
     else:
-        found = best_sentences(undated, query, mode, notes=wanted, embed=4 * wanted, all_time=True)
+        found = best_sentences(undated, query, mode, notes=wanted, embed=4 * wanted, all_time=True, rerank=True)
         seeds = [said for said in found if said.relevance >= LEAST_RELEVANCE and said.score >= found[0].score / 3]
         watches, more = _topic_watches(seeds[: 2 * wanted]), len(seeds) > 2 * wanted
     changes = events(view, watches) if watches else []

@@ -7,16 +7,19 @@ from msgspec import structs
 
 from ..domain.errors import UsageError
 from ..domain.messages import Command, Message, Option
-from ..embedding import NO_MODEL, load_model
+from ..embedding import DEFAULT_MODEL, NO_MODEL, load_model
 from ..embedding.given import checked_vector
-from ..results import GroupHit, Hit, Search
+from ..results import GroupHit, Hit, Ref, Search
 from ..view.criteria import require_choice
 from ..view.view import View
-from .hits import chunk_hits, group_hits, in_order, note_hits, read_passages
+from .hits import chunk_hits, group_hits, in_order, note_hits, ranked_notes
+from .passages import read_passages
 from .query import MAX_LENGTH, parse
-from .ranking import Candidate, Ranker
+from .ranking import Candidate, Passage, Ranker
 from .salience import Said, ranked, sentences_in
 from .scope import Scope
+from .successors import with_successors
+from .weak import is_weak
 
 Mode = Literal["hybrid", "semantic", "keyword"]
 Level = Literal["note", "chunk", "episode", "project"]
@@ -54,42 +57,62 @@ def search(
         results = (chunk_hits if level == "chunk" else note_hits)(ranker, limit, rerank)
     if not results and not ranker.scope.empty:
         _explain_empty(ranker)
+    if (weak := not results or is_weak(ranker, pending)) and results:
+        view.notice("No note seems to be about that; these are only the nearest.")
     in_order(results, order)
-    return Search(query=ranker.query.text, as_of=view.as_of, pending=pending, results=results, notices=view.notices)
+    return Search(
+        query=ranker.query.text, as_of=view.as_of, pending=pending, results=results, weak=weak, notices=view.notices
+    )
 
 
 class Found(NamedTuple):
-    """What matches in one note, best first."""
+    """What matches in one note, best first. One that `succeeds` another may owe its place to that alone."""
 
     passages: list[str]
     sentences: list[Said]
+    succeeds: bool = False
 
 
-def best_notes(view: View, query: str, limit: int, *, sentences: bool = False) -> dict[str, Found]:
-    """By id, best first. With `sentences`, a note gains by the best of those, so one that tells an outcome rises."""
+def best_note(view: View, query: str) -> list[str]:
+    """The id of the note that matches best, if any does."""
     ranker, _ = _prepare(view, query, "hybrid", False, None)
+    if not (ranker.scope.empty or ranker.rank(1)):
+        _explain_empty(ranker)
+    return [candidate.note for candidate in ranker.candidates[:1]]
+
+
+def best_notes(view: View, query: str, limit: int) -> tuple[dict[str, Found], bool]:
+    """By id, best first, and whether they are weak. A note gains by its best sentence, so an outcome rises."""
+    ranker, pending = _prepare(view, query, "hybrid", False, None)
     if ranker.scope.empty:
-        return {}
-    wanted = CONSIDERED if sentences else limit
-    if not (candidates := ranker.rank(wanted)[:wanted]):
+        return {}, True
+    if not (candidates := ranked_notes(ranker, CONSIDERED, _has_tokens(ranker))[:CONSIDERED]):
         _explain_empty(ranker)
     read_passages(ranker, candidates)
+    if is_weak(ranker, pending):
+        return {it.note: Found([], []) for it in candidates[:limit]}, True
     found = {it.note: Found([passage.text for passage in it.passages if passage.text], []) for it in candidates}
-    for said in _sentences(ranker, candidates, EMBEDDED) if sentences else ():
+    for said in _sentences(ranker, candidates, EMBEDDED):
         found[said.source].sentences.append(said)
+    for candidate in candidates:
+        candidate.score += sum(SENTENCE_WEIGHT * said.score for said in found[candidate.note].sentences[:1])
+    candidates.sort(key=lambda candidate: -candidate.score)
+    own = {candidate.note for candidate in candidates[:limit]}
+    return {
+        it.note: found.get(it.note, Found([], []))._replace(succeeds=it.note not in own)
+        for it in with_successors(ranker, candidates, view.refs(Ref, own))
+        if it.note in own or it.succeeds
+    }, False
 
-    def worth(candidate: Candidate) -> float:
-        own = found[candidate.note].sentences
-        return candidate.score + SENTENCE_WEIGHT * (own[0].score if own else 0)
 
-    return {it.note: found[it.note] for it in sorted(candidates, key=worth, reverse=True)[:limit]}
-
-
-def best_sentences(view: View, query: str, mode: Mode, *, notes: int, embed: int, all_time: bool = False) -> list[Said]:
+def best_sentences(
+    view: View, query: str, mode: Mode, *, notes: int, embed: int, all_time: bool = False, rerank: bool = False
+) -> list[Said]:
     """The sentences of the best `notes` that say most about a query, best first. Each `source` is a note's id."""
     require_choice("mode", mode, Mode)
     ranker, _ = _prepare(view, query, mode, all_time, None)
-    return _sentences(ranker, [] if ranker.scope.empty else ranker.rank(notes)[:notes], embed)
+    candidates = [] if ranker.scope.empty else ranked_notes(ranker, notes, rerank and _has_tokens(ranker))
+    return _sentences(ranker, candidates[:notes], embed)
 
 
 def phrase_layers(view: View, text: str) -> list[str]:
@@ -102,15 +125,30 @@ def phrase_layers(view: View, text: str) -> list[str]:
     return view.select(among=layers)[1] if view.filtered and layers else layers
 
 
+def _has_tokens(ranker: Ranker) -> bool:
+    """Whether the model that reranks is in use already. A vault that chose otherwise is not given it unasked."""
+    return ranker.vector is not None and ranker.scope.view.vault.model == DEFAULT_MODEL
+
+
 def _sentences(ranker: Ranker, candidates: list[Candidate], embed: int) -> list[Said]:
     read_passages(ranker, candidates)
-    best = max((passage.score for found in candidates for passage in found.passages), default=0) or 1
+
+    def nearness(note: Candidate, passage: Passage) -> float:
+        return passage.score * (1 + note.closer / max(note.score - note.closer, 1))
+
+    best = max((nearness(found, passage) for found in candidates for passage in found.passages), default=0) or 1
     sentences = [
         said
         for found in candidates
         for it in found.passages
         for said in sentences_in(
-            it.text or "", it.heading, it.sections, found.note, it.title, day=it.day, nearness=it.score / best
+            it.text or "",
+            it.heading,
+            it.sections,
+            found.note,
+            it.title,
+            day=it.day,
+            nearness=nearness(found, it) / best,
         )
     ]
     if phrases := ranker.query.phrases:

@@ -1,46 +1,42 @@
 """Turns ranked notes into the results of each level: notes, chunks, episodes or projects."""
 
-import re
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import datetime
 from typing import TypeVar
 
-from msgspec import json
 from msgspec.structs import asdict
 
 from ..db.texts import Text
 from ..domain.ids import note_of
 from ..domain.messages import Option
-from ..results import GroupHit, Hit, Ref
+from ..results import Checked, GroupHit, Hit, Ref
 from ..text.markup import without_encoded
 from ..text.outline import Outline
 from ..view.view import View
+from .passages import read_passages
 from .ranking import Candidate, Passage, Ranker
 from .snippets import best_sentence, headed_snippet
+from .successors import with_successors
 from .written import Placed, written
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Ref)
+Refs = dict[str, Checked]
 
-RERANKED_NOTES = 10
-RERANKED_PASSAGES = 2
-RERANK_WEIGHT = 0.2
 NOTES_IN_A_GROUP = 5
 DIGITS = 6
-
-# The cross-encoder was trained on a few sentences at a time, and judges a whole chunk worse.
-_STRETCH = re.compile(r".{1,380}\Z|.{150,380}\n|.{150,380}[.?!] |.{150,380} |.{380}", re.DOTALL)
 
 
 def note_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
     """Each note once, with its best passage."""
-    candidates = _best(ranker, _ranked(ranker, limit, rerank), limit)
+    candidates, refs = _current(ranker, limit, rerank)
     read_passages(ranker, candidates, 1)
-    return _hits(ranker, [(candidate, _shown(candidate), candidate.score) for candidate in candidates])
+    return _hits(ranker, [(candidate, _shown(candidate), candidate.score) for candidate in candidates], refs)
 
 
 def chunk_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
     """Passages, of which a note may have several. Each falls short of its note's score as it does of its best."""
-    candidates = _best(ranker, _ranked(ranker, limit, rerank), limit)
+    candidates, refs = _current(ranker, limit, rerank)
     read_passages(ranker, candidates, limit and limit + 1)
     rows: list[tuple[Candidate, Passage | None, float]] = []
     for candidate in candidates:
@@ -51,7 +47,7 @@ def chunk_hits(ranker: Ranker, limit: int | None, rerank: bool) -> list[Hit]:
             for passage in candidate.passages[1:]
             if first and passage.text and (not ranker.query.phrases or ranker.query.quoted_in(passage.text))
         ]
-    return _hits(ranker, _best(ranker, sorted(rows, key=lambda row: -row[2]), limit))
+    return _hits(ranker, _best(ranker, sorted(rows, key=lambda row: -row[2]), limit), refs)
 
 
 def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> list[GroupHit]:
@@ -74,7 +70,7 @@ def group_hits(ranker: Ranker, kind: str, limit: int | None, rerank: bool) -> li
     existing = len({slug for its in slugs.values() for slug in its})
     candidates = ranker.rank(min(limit or existing, existing), lambda found: len(gather(found)))
     groups = _best(ranker, list(gather(_reranked(ranker, candidates) if rerank else candidates).items()), limit)
-    refs = _refs(view, (member.source for _, members in groups for member in members[:NOTES_IN_A_GROUP]))
+    refs = _refs(view, Ref, (member.source for _, members in groups for member in members[:NOTES_IN_A_GROUP]))
     return [
         GroupHit(
             slug=slug,
@@ -100,57 +96,28 @@ def in_order(results: list[Hit] | list[GroupHit], order: str) -> None:
     results.sort(key=key)
 
 
-def read_passages(ranker: Ranker, candidates: list[Candidate], each: int | None = None) -> None:
-    """Fill in the text of each note's best passages. Those that hold a quoted phrase come first."""
-    ranker.find_passages(candidates)
-    query = ranker.query
-    unread = {
-        passage.id: passage
-        for candidate in candidates
-        for passage in candidate.passages[: None if query.phrases else each]
-        if passage.text is None
-    }
-    if unread:
-        asked = [[id, note_of(passage.source)] for id, passage in unread.items()]
-        for id, *properties, sections, day in ranker.scope.view.ask("search/passages", chunks=asked)[0]["chunks"]:
-            unread[id].title, unread[id].heading, unread[id].text = properties
-            unread[id].sections = json.decode(sections) if sections else ()
-            unread[id].day = day and date.fromisoformat(day)
-    if query.phrases:
-        for candidate in candidates:
-            candidate.passages.sort(key=lambda passage: -query.quoted_in(passage.text or ""))
-
-
-def _best(ranker: Ranker, ranked: list[T], limit: int | None) -> list[T]:
-    if limit and len(ranked) > limit:
+def _best(ranker: Ranker, found: list[T], limit: int | None) -> list[T]:
+    if limit and len(found) > limit:
         ranker.scope.view.notice(f"Showing the best {limit:,}; ", Option("limit", None), " lifts the limit.")
-    return ranked[:limit]
+    return found[:limit]
 
 
-def _ranked(ranker: Ranker, limit: int | None, rerank: bool) -> list[Candidate]:
+def ranked_notes(ranker: Ranker, limit: int | None, rerank: bool) -> list[Candidate]:
     candidates = ranker.rank(limit)
     return _reranked(ranker, candidates) if rerank else candidates
 
 
 def _reranked(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate]:
-    """The best notes gain by what a cross-encoder makes of their best passages. The least of them gains nothing."""
-    from ..embedding.pytorch import relevance
+    from .rerank import reranked  # it loads the model's libraries
 
-    best = candidates[:RERANKED_NOTES]
-    read_passages(ranker, best, RERANKED_PASSAGES)
-    read = [
-        (candidate, f"{passage.title}\n{stretch}")
-        for candidate in best
-        for passage in candidate.passages[:RERANKED_PASSAGES]
-        for stretch in _STRETCH.findall(passage.text or " ")
-    ]
-    scores = relevance(ranker.query.text, [text for _, text in read])
-    gains: dict[str, float] = {}
-    for (candidate, _), score in zip(read, scores, strict=True):
-        gains[candidate.note] = max(gains.get(candidate.note, 0), score - min(scores))
-    for candidate in best:
-        candidate.score += RERANK_WEIGHT * gains.get(candidate.note, 0)
-    return sorted(candidates, key=lambda candidate: -candidate.score)
+    return reranked(ranker, candidates)
+
+
+def _current(ranker: Ranker, limit: int | None, rerank: bool) -> tuple[list[Candidate], Refs]:
+    """The best notes once their successors are among them, and the refs that were read to find that out."""
+    candidates = ranked_notes(ranker, limit, rerank)
+    refs = _refs(ranker.scope.view, Checked, (candidate.source for candidate in candidates[:limit]))
+    return _best(ranker, with_successors(ranker, candidates, refs.values()), limit), refs
 
 
 def _shown(candidate: Candidate) -> Passage | None:
@@ -159,14 +126,15 @@ def _shown(candidate: Candidate) -> Passage | None:
     return best if best and best.source == candidate.source else None
 
 
-def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -> list[Hit]:
+def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]], refs: Refs) -> list[Hit]:
     view = ranker.scope.view
-    refs = _refs(view, (passage.source if passage else candidate.source for candidate, passage, _ in rows))
+    sources = {passage.source if passage else candidate.source for candidate, passage, _ in rows}
+    refs = refs | _refs(view, Checked, sources - refs.keys())
     texts = view.texts(candidate.source for candidate, passage, _ in rows if not passage)
     hits, placed = [], []
     for candidate, passage, score in rows:
         if ref := refs.get(passage.source if passage else candidate.source):
-            shown = passage or _whole(texts[candidate.source])
+            shown = passage or _whole(texts[candidate.source], with_header=not candidate.succeeds)
             snippet, heading = headed_snippet(shown.text or "", shown.heading, shown.sections, ranker.query)
             hits.append({**asdict(ref), "score": round(score, DIGITS), "snippet": snippet, "heading": heading})
             sentence = best_sentence(shown.text or "", snippet, ranker.query) if passage and ref.layer > 1 else ""
@@ -174,13 +142,13 @@ def _hits(ranker: Ranker, rows: list[tuple[Candidate, Passage | None, float]]) -
     return [Hit(**hit, written=day) for hit, day in zip(hits, written(view, placed), strict=True)]
 
 
-def _whole(text: Text) -> Passage:
+def _whole(text: Text, *, with_header: bool) -> Passage:
     """A note as one passage, for a match that is in none of its chunks."""
-    outline, header = Outline(text.body), without_encoded(text.header)
+    outline, header = Outline(text.body), without_encoded(text.header) if with_header else ""
     sections = [(len(header) + it.start, len(header) + it.body, it.title) for it in outline.sections[1:]]
     return Passage("", "", text=header + outline.text, sections=sections)
 
 
-def _refs(view: View, sources: Iterable[str]) -> dict[str, Ref]:
+def _refs(view: View, kind: type[R], sources: Iterable[str]) -> dict[str, R]:
     """Each ref under both its note's id and its layer's."""
-    return {id: ref for ref in view.refs(Ref, set(sources)) for id in (ref.id, ref.layer_id)}
+    return {id: ref for ref in view.refs(kind, set(sources)) for id in (ref.id, ref.layer_id)}

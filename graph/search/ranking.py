@@ -26,6 +26,7 @@ class Passage(Struct, gc=False):
 
     id: str
     source: str
+    cosine: float = 0
     meaning: float = 0
     words: float = 0
     title: str = ""
@@ -48,6 +49,10 @@ class Candidate(Struct, gc=False):
     words: float = 0
     boost: float = 0
     score: float = 0
+    closer: float = 0
+    """The part of its score that it gained by reranking."""
+    succeeds: bool = False
+    """Whether it owes its place to a note that it supersedes."""
 
     @property
     def source(self) -> str:
@@ -60,25 +65,32 @@ class Candidate(Struct, gc=False):
 class Ranker:
     """Ranks one query in one scope, by meaning if it has a `vector` and by keyword if it uses `words`."""
 
-    def __init__(self, scope: Scope, query: Query, vector: Sequence[float] | None, words: bool) -> None:
+    def __init__(
+        self, scope: Scope, query: Query, vector: Sequence[float] | None, words: bool, *, boosts: bool = True
+    ) -> None:
         self.scope = scope
         self.query = query
         self.vector = vector
         self.words = words
-        self._boosts = _boosts(scope, query) if words and not scope.empty else {}
+        self._boosts = _boosts(scope, query) if boosts and words and not scope.empty else {}
+        self.candidates: list[Candidate] = []
+        """As `rank` last gave them."""
+        self._searched: set[str] = set()
 
     def rank(self, wanted: int | None, count: Callable[[list[Candidate]], int] = len) -> list[Candidate]:
         """Notes, best first. One long note can fill a list of chunks, so look deeper until `count` has enough."""
         depth = DEPTH * 64 if wanted is None else max(DEPTH, 4 * min(wanted, DEPTH * 16))
         while True:
-            candidates, more = self._rank(depth)
-            if not more or (wanted is not None and count(candidates) >= wanted):
-                return candidates
+            self.candidates, more = self._rank(depth)
+            if not more or (wanted is not None and count(self.candidates) >= wanted):
+                return self.candidates
             depth *= 8
 
     def find_passages(self, candidates: list[Candidate]) -> None:
         """Look again inside notes that matched as a whole, but none of whose chunks made the cut."""
         lacking = {c.note: c for c in candidates if c.layer and not any(passage.words for passage in c.passages)}
+        lacking = {note: candidate for note, candidate in lacking.items() if note not in self._searched}
+        self._searched.update(lacking)
         if lacking and self.query.terms:
             scope = self.scope.narrowed(candidate.source for candidate in lacking.values())
             for match in reversed(scope.in_period(scope.look(self.query, None, DEPTH * 2)).chunks):
@@ -102,7 +114,7 @@ class Ranker:
         passages = {id: Passage(id, source) for id, source in sources.items()}
         for match in near:
             if match.id in passages:
-                passages[match.id].meaning = meaning(match.score)
+                passages[match.id].cosine, passages[match.id].meaning = match.score, meaning(match.score)
         best_meaning = max((passage.meaning for passage in passages.values()), default=0)
         for match in chunks:
             if passage := passages.get(match.id):

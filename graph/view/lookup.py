@@ -16,6 +16,7 @@ from .view import View
 
 MAX_NAME = 4096
 _IDENTIFIER = re.compile(rf"{SERIES}[-_ #]*\d+|[^\s\d]*\d\S*")
+_ID = re.compile(r"([0-9a-f]{16})(?:-(\d{1,9}))?")  # a note's, or a layer's
 _TENSES = ("then", "today", "gone")
 
 
@@ -45,14 +46,23 @@ def find_note(view: View, name: str, *, deleted: bool = False, exactly: bool = F
     """`NOTE@3` rewinds the view to that layer. `deleted` allows a note that is gone; `exactly` refuses namesakes."""
     if found := _look_up(view, name, deleted, exactly):
         return found
-    raise _unknown(view, name)
+    raise unknown_note(view, name)
 
 
 def note_or_words(view: View, text: str) -> Found | None:
     """For an argument that may be a name or words. None means words; a mistyped name raises."""
     if (found := _look_up(view, text, deleted=False, exactly=False)) or not _looks_like_name(text):
         return found
-    raise _unknown(view, text)
+    raise unknown_note(view, text)
+
+
+def note_to_change(view: View, name: str) -> Found | None:
+    """The one note that a name means, deleted or not. Only its present can be changed, so a layer is refused."""
+    if (found := _look_up(view, name, deleted=True, exactly=True)) and found.pinned:
+        raise UsageError(f"{name} is one layer of a note; give {found.path}, with ", Option("if_layer"), " if need be.")
+    if not found and _ID.fullmatch(name):
+        raise NotFoundError(f"No note has the id {name}; to make a note of that name, end it with .md.")
+    return found
 
 
 def note_identified(view: View, text: str) -> str | None:
@@ -66,6 +76,8 @@ def note_identified(view: View, text: str) -> str | None:
 def _id_of(
     view: View, name: str, *, deleted: bool = False, exactly: bool = False, tenses: Sequence[str] = _TENSES
 ) -> str | None:
+    if _ID.fullmatch(name) and view.ask("read/with_id", id=name):
+        return name
     if url_of(name):
         return _by_name(view, name, deleted, exactly, tenses)
     path = vault_path(name.removeprefix("[[").removesuffix("]]"), view.vault.source)
@@ -79,6 +91,8 @@ def _id_of(
 
 def _look_up(view: View, name: str, deleted: bool, exactly: bool) -> Found | None:
     name = name[:MAX_NAME].encode(errors="replace").decode().strip()
+    if (layer := _ID.fullmatch(name)) and layer[2] and view.ask("read/with_id", id=layer[1]):
+        name = f"{layer[1]}@{layer[2]}"
     name, number = (pin[1], int(pin[2])) if (pin := re.fullmatch(r"(.+)@(\d{1,9})", name)) else (name, None)
     if not (id := _id_of(view, name, deleted=deleted or number is not None, exactly=exactly)):
         return None
@@ -104,6 +118,7 @@ def _looks_like_name(text: str) -> bool:
     return (
         is_note(text)
         or text.isdecimal()
+        or bool(_ID.fullmatch(text))
         or bool(re.fullmatch(rf"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]|\w+(?:[-_]\w+)+|{SERIES}[-_ #]*\d+", text.strip()))
     )
 
@@ -132,7 +147,7 @@ def _candidate(id: str, path: str, title: str, names: list[list[str] | None], fo
     return _Candidate(id, path, naming, tuple(former), name_keys(path, naming, former))
 
 
-def _unknown(view: View, name: str) -> NotFoundError:
+def unknown_note(view: View, name: str) -> NotFoundError:
     from difflib import get_close_matches
 
     paths = {file_name(path): path for path in view.ask("read/paths")[0]["paths"]}

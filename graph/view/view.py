@@ -10,12 +10,13 @@ from ..db.connection import Connection, Row
 from ..db.texts import Texts, read_texts
 from ..db.values import native
 from ..db.vault_info import VaultInfo
+from ..domain.edges import Basis, walked
 from ..domain.errors import NotFoundError, UsageError
 from ..domain.filters import Filters, Order, listed
-from ..domain.ids import note_of
+from ..domain.ids import layer_id, note_of
 from ..domain.messages import Command, Message, Option, say
 from ..domain.times import EARLIEST
-from ..results import Ref
+from ..results import Checked, Ref
 from .criteria import criteria, period
 from .hints import field_values, unknown_names
 from .mentions import layers_naming
@@ -135,8 +136,19 @@ class View:
     def refs(self, kind: type[R], ids: Iterable[str], extras: Mapping[str, Row] | None = None) -> list[R]:
         """Results for layer ids, or for note ids at the moment, in the order given. `extras` adds fields by id."""
         ids = list(ids)
-        found = dict(self.ask("read/refs", ids=ids)[0]["refs"]) if ids else {}
-        return [kind(**found[id], **(extras[id] if extras else {})) for id in ids if id in found]
+        if not ids:
+            return []
+        [row] = self.ask("read/refs", ids=ids)
+        found = dict(row["refs"])
+        if issubclass(kind, Checked) and row["resting"]:
+            stale = {shift["layer"] for shift in self.shifts(row["resting"])["moved"]}
+            for fields in found.values():
+                fields["stale"] = layer_id(fields["id"], fields["layer"]) in stale
+        return [kind(**found[id] | (extras[id] if extras else {})) for id in ids if id in found]
+
+    def shifts(self, notes: list[str] | None, basis: Basis = "stated") -> Row:
+        """How many causes of some notes, or of all, were `checked`, and those that have `moved`."""
+        return self.ask("time/stale", ids=notes, **walked(basis, "SUMMARIZES"))[0]
 
     def layers(self, ids: Iterable[str], *properties: str) -> dict[str, Row]:
         """Some properties of each layer, by its id."""

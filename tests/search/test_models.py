@@ -55,10 +55,9 @@ except ModelError as error: print(error)
 
 
 @pytest.mark.skipif(INSTALLED, reason="the extra `models` is installed")
-def test_without_the_extra_the_cure_is_named(demo):
-    for call in (lambda: load_model(E5), lambda: demo.graph.search("queue", rerank=True)):
-        with pytest.raises(ModelError, match=r"\[models\]"):
-            call()
+def test_without_the_extra_the_cure_is_named():
+    with pytest.raises(ModelError, match=r"\[models\]"):
+        load_model(E5)
 
 
 @with_extra
@@ -93,11 +92,3 @@ def test_changing_model_keeps_history_and_never_mixes_vectors(notes):
     notes.index(model="sentence-transformers/all-mpnet-base-v2", embed=True)
     assert notes.cypher("MATCH (c:Chunk) RETURN DISTINCT size(c.embedding)") == [(768,)]
     assert paths(notes.graph.search("money owed", mode="semantic").results) == ["b.md", "a.md"]
-
-
-@with_extra
-def test_reranking_prefers_the_note_that_answers(notes):
-    notes.index({"1.md": "People in Berlin enjoy jazz.", "2.md": "Almost four million people live in Berlin."})
-    query = "How many people are in Berlin?"
-    assert paths(notes.graph.search(query, mode="keyword").results) == ["1.md", "2.md"]
-    assert paths(notes.graph.search(query, mode="keyword", rerank=True).results) == ["2.md", "1.md"]

@@ -85,7 +85,7 @@ def test_a_snippet_is_the_matching_text_with_its_heading(notes):
         assert "estuary works" in notes.graph.search("estuary", mode=mode).results[0].snippet
         assert found(notes, "wharfage", mode=mode)[0] == "port.md"
         assert found(notes, "empty", mode=mode)[0] == "Empty one.md"
-    [(passages, _), *_] = best_notes(notes.graph.view(), "silt", 2).values()
+    [(passages, *_), *_] = best_notes(notes.graph.view(), "silt", 2)[0].values()
     assert "silt" in passages[0]
 
 
