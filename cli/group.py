@@ -10,7 +10,7 @@ SECTIONS = {
     "Everyday": ["index", "search", "why", "after", "trace", "get-note", "history", "context", "demo"],
     "Cause and change": ["path", "chain", "stale", "diff", "changes", "timeline", "state"],
     "Lists": ["list-notes", "list-projects", "list-tags", "list-entities", "list-chains", "list-episodes"],
-    "Writing": ["write", "restore", "summarize", "watch"],
+    "Writing": ["write", "rename", "delete", "restore", "summarize", "watch"],
     "Agents and analysts": ["cypher", "browser", "mcp"],
     "Maintenance": ["check", "eval", "status", "export", "import", "prune", "forget", "vault", "server"],
 }

@@ -2,7 +2,7 @@
 
 from msgspec import field
 
-from ..graph.results import Answer, Problem, Ref, Result
+from ..graph.results import Answer, Problem, Ref, Related, Result, StaleNote
 
 
 class Understood(Result, frozen=True, kw_only=True):
@@ -33,6 +33,11 @@ class Indexed(Answer, frozen=True, kw_only=True):
 class Written(Ref, frozen=True, kw_only=True):
     """The layer that a write left current. `notices` include what `check` would say of the note."""
 
+    deleted: bool = False
+    similar: list[Related] = field(default_factory=list)
+    """Notes that the new text may repeat or contradict, each with the sentence that is nearest to it."""
+    stale: list[StaleNote] = field(default_factory=list)
+    """Notes that this change has made stale."""
     notices: list[str] = field(default_factory=list)
 
 

@@ -12,9 +12,11 @@ from ..graph.domain.messages import Command, Option
 from ..graph.domain.progress import Progress, silent
 from ..graph.homes.home import find_home, home_around, new_home
 from ..graph.view.lookup import find_note
+from .notes.revision import Edit
 from .opening import Graph, connect
-from .operations import erase, index, registry, summarize, transfer, write
+from .operations import erase, index, registry, relocate, summarize, transfer, write
 from .results import Erased, Indexed, KnownVault, Summary, Transferred, Vaults, Written
+from .sources.changeset import Attribution
 from .store.store import Store
 
 PathLike = str | os.PathLike[str]
@@ -104,6 +106,8 @@ class Vault:
         text: str | None = None,
         *,
         append: bool = False,
+        replace: str | None = None,
+        section: str | None = None,
         set: Mapping[str, Any] | None = None,
         unset: Sequence[str] = (),
         reason: str | None = None,
@@ -115,13 +119,29 @@ class Vault:
     ) -> Written:
         """Create or revise a note; it is searchable on return. Text with no header keeps the note's header.
 
+        `path` may also name a note that exists. The text takes the place of the one stretch `replace`, or of the
+        `section` under a heading, to which `append` adds it instead.
         `set` and `unset` change header fields. `minor` amends the current layer instead of adding one.
         `if_layer` fails unless the note is at that layer, or with 0 unless it is new.
         """
         self._refuse_lookalike()
-        edit = write.Edit(text=text, append=append, set=set or {}, unset=listed(unset))
+        edit = Edit(text=text, append=append, replace=replace, section=section, set=set or {}, unset=listed(unset))
         options = write.Options(reason=reason, minor=minor, at=at, if_layer=if_layer, vector=vector, author=author)
         return write.write_note(self._store, path, edit, options)
+
+    def rename(
+        self, note: str, path: str, *, reason: str | None = None, if_layer: int | None = None, author: str | None = None
+    ) -> Written:
+        """Move a note to a free path, or into a folder that ends in `/`. It keeps its id, history and links."""
+        self._refuse_lookalike()
+        return relocate.rename_note(self._store, note, path, Attribution(reason, author), if_layer)
+
+    def delete(
+        self, note: str, *, reason: str | None = None, if_layer: int | None = None, author: str | None = None
+    ) -> Written:
+        """Remove a note's file. Its history stays, and `restore` brings it back."""
+        self._refuse_lookalike()
+        return relocate.delete_note(self._store, note, Attribution(reason, author), if_layer)
 
     def restore(
         self,
@@ -167,7 +187,7 @@ class Vault:
         if not out:
             return Summary(text=text, notices=view.notices)
         return write.write_note(
-            self._store, out, write.Edit(text=text), write.Options(reason=write.SUMMARIZE, over=write.SUMMARIZE)
+            self._store, out, Edit(text=text), write.Options(reason=write.SUMMARIZE, over=write.SUMMARIZE)
         )
 
     def export(self, file: PathLike) -> Transferred:

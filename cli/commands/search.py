@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     help="How to order the best results.",
 )
 @click.option("--all-time", is_flag=True, help="Look in every version, deleted notes included.")
-@click.option("--rerank", is_flag=True, help="Reorder the best results with a cross-encoder (the `models` extra).")
+@click.option("--rerank", is_flag=True, help="Reorder the best results by a closer, slower reading.")
 @options.limit(10)
 @options.filters
 @options.pass_graph

@@ -9,12 +9,18 @@ from ..output import Output
 if TYPE_CHECKING:
     from ...ingest.vault import Vault
 
+if_layer = click.option(
+    "--if-layer", type=click.IntRange(0), metavar="N", help="Fail unless the note is at layer N; 0 means new."
+)
+
 
 @click.command()
 @click.argument("path", shell_complete=options.files)
 @click.argument("text", required=False)
 @click.option("--stdin", is_flag=True, help="Read the text from standard input.")
 @click.option("--append", is_flag=True, help="Add the text at the end, instead of replacing the body.")
+@click.option("--replace", metavar="OLD", help="Replace only this exact stretch, which must occur once.")
+@click.option("--section", metavar="HEADING", help="Replace, or append to, only the section under this heading.")
 @click.option(
     "--set", "fields", multiple=True, metavar="KEY=VALUE", help="Set a header field to text, a number or a [list]."
 )
@@ -26,14 +32,13 @@ if TYPE_CHECKING:
     help="Overwrite the current layer's text, if only a few words change and no link, group or date.",
 )
 @options.at
-@click.option(
-    "--if-layer", type=click.IntRange(0), metavar="N", help="Fail unless the note is at layer N; 0 means new."
-)
+@if_layer
 @options.pass_vault
 def write(vault: "Vault", output: Output, text: str | None, stdin: bool, fields: tuple[str, ...], **asked: Any) -> None:
     """Create or revise a note, keeping what it said before.
 
-    PATH is from the vault's root. TEXT with no header of its own keeps the note's header.
+    PATH is from the vault's root, or is the name or id of a note that exists. TEXT with no header of its own
+    keeps the note's header.
     """
     from ...ingest.notes import MAX_NOTE_BYTES, read_value
 

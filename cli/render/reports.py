@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ...graph.results import Check, Problem, Server, Status
 from ...ingest.results import Erased, Indexed, KnownVault, Transferred, Vaults, Written
-from .text import bold, clean, count, dim, flow, lines, path, table, tint
+from .text import bold, cite, clean, count, dim, flow, lines, listing, path, table, tint
 
 COLOURS = {"error": "red", "warning": "yellow"}
 
@@ -61,7 +61,19 @@ def _tally(problems: list[Problem]) -> str:
 
 @lines.register
 def _written(ref: Written) -> Iterator[str]:
-    yield f"{path(ref.path)} is at layer {ref.layer}."
+    yield (
+        f"{path(ref.path)} is deleted; its history stays."
+        if ref.deleted
+        else f"{path(ref.path)} is at layer {ref.layer}."
+    )
+    if ref.similar:
+        yield bold("It may repeat or contradict")
+        for note in ref.similar:
+            yield from flow(cite(note), "  ", "      ")
+            yield from flow(clean(note.snippet).split(), "    ", "    ", " ")
+    if ref.stale:
+        yield bold("Now stale")
+        yield from listing(ref.stale, "  ")
 
 
 @lines.register

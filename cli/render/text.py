@@ -106,6 +106,7 @@ def why_and_who(reason: str | None, author: str | None) -> str:
 def marks(ref: "Ref") -> str:
     """What must be said of a note wherever it appears."""
     said = [f"superseded by {', '.join(ref.superseded_by)}"] if ref.superseded_by else []
+    said += ["stale"] if getattr(ref, "stale", None) is True else []
     said += ["pruned"] if ref.pruned else []
     said += ["changed since"] if getattr(ref, "changed_since", None) else []
     return tint(clean(f"[{'; '.join(said)}]"), "yellow") if said else ""

@@ -70,7 +70,7 @@ def saving(file: Path, old: str | None, text: str) -> Iterator[None]:
             yield
             return
         if is_held:
-            raise ChangedError(f"Another program has {file.name} open for writing; try again when it has finished.")
+            raise _held_open(file)
         status = os.fstat(original.fileno())
         with replacing(file) as draft:
             _copy_ownership(file, status, draft.fileno())
@@ -84,6 +84,44 @@ def saving(file: Path, old: str | None, text: str) -> Iterator[None]:
         finally:
             if (late := _reread(original)) != was:
                 _append(file, late.removeprefix(was), "ab" if late.startswith(was) else "wb")
+
+
+@contextmanager
+def removing(file: Path, old: str) -> Iterator[None]:
+    """Remove a file that says `old`. If another program writes to it meanwhile, it comes back with that."""
+    changed = ChangedError(f"{file.name} changed while it was being deleted; read it again, then delete it.")
+    try:
+        is_held = _is_open_for_writing(file)
+        original = file.open("rb", buffering=0)
+    except FileNotFoundError:
+        raise changed from None
+    with original:
+        if is_held:
+            raise _held_open(file)
+        was = original.read()
+        if not (_says(was, old) and os.path.samestat(os.fstat(original.fileno()), file.stat())):
+            raise changed
+        file.unlink()
+        yield
+        if (late := _reread(original)) != was:
+            _append(file, late)
+
+
+def move_file(old: Path, new: Path) -> None:
+    """Never over another file."""
+    new.parent.mkdir(parents=True, exist_ok=True)
+    if os.path.lexists(new) and not is_same_file(old, new):
+        raise ConflictError(f"There is a file {new.name} there already; choose another path.")
+    old.rename(new)
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Whether two paths spell one name, as they can on a disk that ignores case."""
+    return other.exists() and one.exists() and one.samefile(other) and one.stat().st_nlink == 1
+
+
+def _held_open(file: Path) -> ChangedError:
+    return ChangedError(f"Another program has {file.name} open for writing; try again when it has finished.")
 
 
 def _is_open_for_writing(file: Path) -> bool:

@@ -18,6 +18,7 @@ from ...graph.embedding import DEFAULT_MODEL, NO_MODEL
 from ...graph.results import Problem
 from ...graph.server import DamagedStoreError
 from ...graph.view.readiness import LONGEST_WAIT, NotReadyError
+from ...graph.view.view import View
 from ..log.records import Change, Entry, Header, new_header
 from ..log.redating import is_ahead, redated, true_times
 from ..settings import SETTINGS_FILE, Settings, read_settings
@@ -120,6 +121,10 @@ class Session:
     def commits_only(self) -> bool:
         """Whether the working tree must not be recorded: on an outside server, it would become everyone's present."""
         return not self.store.connection.local and self.checkout is not None
+
+    def view(self) -> View:
+        """Of the graph as this session has left it so far."""
+        return View(self.store.connection, self.store.info, {})
 
     def notice(self, *message: Message) -> None:
         if (said := say(message)) not in self.notices:

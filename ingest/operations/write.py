@@ -1,13 +1,11 @@
 """`write` and `restore`: record what is on disk, save the new text, and record that."""
 
-import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
-from functools import partial
-from typing import Any
+from functools import cache, partial
 
 from msgspec import Struct, structs
 
@@ -15,56 +13,35 @@ from ...graph.domain.errors import BackstoryError, ConflictError, NotFoundError,
 from ...graph.domain.filters import Time
 from ...graph.domain.ids import layer_id
 from ...graph.domain.messages import Command, Option
-from ...graph.domain.times import TICK
 from ...graph.embedding import NO_MODEL, load_model
 from ...graph.embedding.given import checked_vector
-from ...graph.text.digests import digest
-from ...graph.text.names import plain
-from ...graph.view.lookup import Found
+from ...graph.search.similar import similar
+from ...graph.text.names import file_name, is_note, plain
+from ...graph.view.lookup import Found, unknown_note
 from ...graph.view.view import View
 from ..log.records import Change, Entry, Moment, Rewording
-from ..notes import ParsedNote, Unreadable, decode, edit_header, parse
+from ..notes import body_of, edit_header, parse
 from ..notes.minor import is_minor
-from ..replay.ledger import NoteRecord
+from ..notes.revision import Edit, checked
 from ..results import Written
 from ..sources.changeset import Attribution, Changeset
-from ..sources.folder import read_file
-from ..sources.identity import Tracker
 from ..store.dump import changes_of
 from ..store.store import Store
-from .commits import record_commits
 from .files import ChangedError, path_inside, saving
 from .index import chosen_moment, require_folder
-from .privacy import private_paths, refuse_private
-from .scan import list_notes, record_folder
+from .outcome import outcome
 from .session import Session, open_session, too_early
+from .target import catch_up, deleted_already, existing_path, note_meant, record_file
 
-MOST_PROBLEMS = 10
 ATTEMPTS = 8
 SUMMARIZE = "Summarize"
 CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 """A caller on another thread sets this event to call off a write that has not saved its file yet."""
 
+Locate = Callable[[Session, datetime | None], str]
+"""Gives the path to write at."""
 Revise = Callable[[Session, str, str | None, datetime], str]
 """Gives a note's new text, from its path, its old text and the time."""
-
-
-class Edit(Struct, frozen=True, kw_only=True):
-    """What to do to a note's text."""
-
-    text: str | None = None
-    append: bool = False
-    set: Mapping[str, Any] = {}
-    unset: Sequence[str] = ()
-
-    def apply(self, old: str | None, split: Callable[[str], ParsedNote]) -> str:
-        """Text with no header of its own replaces only the body, so that revising a note never drops its fields."""
-        text = old or ""
-        if self.text is not None:
-            given = _ended(_checked(self.text))
-            kept = text if self.append else "" if split(given).header else split(text).header
-            text = _ended(kept) + given
-        return edit_header(text, self.set, self.unset) if self.set or self.unset else text
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -80,19 +57,49 @@ class Options(Struct, frozen=True, kw_only=True):
     """If given, only a layer with this reason may be replaced."""
 
 
-def write_note(store: Store, path: str, edit: Edit, options: Options) -> Written:
+def write_note(store: Store, name: str, edit: Edit, options: Options) -> Written:
     def revise(session: Session, path: str, old: str | None, at: datetime) -> str:
-        read = partial(parse, path, settings=store.header.settings)
+        if old is None and edit.is_partial:
+            raise unknown_note(session.view(), name)
+        read = cache(partial(parse, path, settings=store.header.settings))
         text = edit.apply(old, read)
-        if old is None and (edit.append or edit.text is None) and (alike := store.ledger.names.resolve(plain(path))):
-            session.notices.append(f"{path} is a new note; to change {alike[0].path}, give its whole path.")
-        if old is None and not read(text).date_source:
+        if old is not None:
+            for loss in edit.losses(old, text, read):
+                session.notice(loss)
+            return text
+        if (edit.append or edit.text is None) and (alike := store.ledger.names.resolve(plain(path))):
+            session.notice(f"{path} is a new note; to change {alike[0].path}, give its whole path.")
+        elif edit.text is None:
+            session.notice(f"There was no note {name}, so {path} is a new one, with no text.")
+        if not read(text).date_source:
             text = edit_header(text, {"date": at.astimezone(store.header.settings.zone).date()}, ())
         return text
 
     if edit.text is None and not (edit.set or edit.unset) and options.vector is None:
         raise UsageError("There is nothing to write; give a text, ", Option("set"), " or ", Option("unset"), ".")
-    return _write(store, path, revise, options)
+    return _write(store, lambda session, at: _path_meant(session, name, edit, options, at), revise, options)
+
+
+def _path_meant(session: Session, name: str, edit: Edit, options: Options, at: datetime | None) -> str:
+    """A text goes to the very path given. A bare name, or an edit that makes sense only of a note, finds the note."""
+    needs_note = edit.text is None or edit.is_partial or bool(options.if_layer)
+    is_path = is_note(name) or "/" in name.replace("\\", "/")
+    if options.if_layer == 0 or options.over or (is_path and not needs_note) or existing_path(session, name):
+        return name
+    if not (found := note_meant(session, name, at, scan=needs_note)):
+        return name
+    if found.deleted:
+        if name == found.id or needs_note:
+            raise deleted_already(found.path)
+        return name
+    if name == found.id:
+        return found.path
+    # A title or a number is too loose a name by which to replace a whole text.
+    if not (needs_note or edit.append or file_name(found.path) == plain(name)):
+        session.notice(f"This is a new note; to change {found.path}, give its path.")
+        return name
+    session.notice(f"Took {name} to be {found.path}.")
+    return found.path
 
 
 def restore_note(store: Store, view: View, found: Found, options: Options) -> Written:
@@ -114,19 +121,33 @@ def restore_note(store: Store, view: View, found: Found, options: Options) -> Wr
     if was.text is None:
         raise NotFoundError(f"That layer of {path} was pruned; ", Command("history"), " shows which are left.")
     vector = was.vector if was.vector_model == view.vault.model else None
-    return _write(store, path, revise, structs.replace(options, vector=vector))
+    return _write(store, lambda session, at: path, revise, structs.replace(options, vector=vector))
 
 
-def _write(store: Store, path: str, revise: Revise, options: Options) -> Written:
+def stop_if_cancelled() -> None:
+    if (stop := CANCELLED.get()) and stop.is_set():
+        raise BackstoryError("The write was cancelled, and nothing was saved.")
+
+
+def embed_note(session: Session, note: str) -> bool:
+    """Whether the note now has its vectors. It is saved already, so a failure is only a notice."""
+    try:
+        session.store.embedder.fill(session.store.info, note=note)
+    except BackstoryError as error:
+        session.notice("The note is saved, but its vectors are pending. ", error.message)
+        return False
+    return True
+
+
+def _write(store: Store, locate: Locate, revise: Revise, options: Options) -> Written:
     require_folder(store.home.source)
-    path = path_inside(store.home.source, path)
     with open_session(store) as session:
         session.adopt_settings()
         at = chosen_moment(store, options.at)
-        _require_recordable(session, path)
         vector = None if options.vector is None else _checked_vector(store, options.vector)
         options = structs.replace(options, vector=vector)
-        _record_folder(session, path, at)
+        path = path_inside(session.root, locate(session, at))
+        catch_up(session, path, at)
         for _ in range(ATTEMPTS - 1):
             with suppress(ChangedError):
                 return _attempt(session, path, revise, options, at)
@@ -136,21 +157,19 @@ def _write(store: Store, path: str, revise: Revise, options: Options) -> Written
 def _attempt(session: Session, path: str, revise: Revise, options: Options, at: datetime | None) -> Written:
     """Raises `ChangedError`, with nothing saved, if the file is edited by hand meanwhile."""
     store, vector = session.store, list(options.vector or ()) or None
-    old, known, tracker = _record_file(session, path)
+    old, known, tracker = record_file(session, path, options.if_layer)
+    before = store.info.moment
     minor = options.minor and not session.changes  # a layer recorded only now may be a hand edit's only copy
     if at and store.info.moment and at <= store.info.moment:
         raise too_early(at, store.info.moment)
-    if options.if_layer is not None and options.if_layer != (number := known.number if known else 0):
-        raise _conflict(path, number, options.if_layer)
     was = session.stored(layer_id(known.id, known.number)) if known and (vector or options.over) else None
     if options.over and was and was.reason != options.over:
         raise RefusedError(f"{path} was written or edited by hand, and would be replaced; choose another path.")
 
     now = datetime.now(UTC)
-    text = _checked(revise(session, path, old, at or now))
+    text = checked(revise(session, path, old, at or now))
     new_vector = bool(vector) and not (was and (was.vector, was.vector_model) == (vector, store.header.model))
-    if (stop := CANCELLED.get()) and stop.is_set():
-        raise BackstoryError("The write was cancelled, and nothing was saved.")
+    stop_if_cancelled()
     with saving(session.root / path, old, text) if text != old else nullcontext():
         if minor and known and old is not None and not new_vector and is_minor(path, old, text, store.header.settings):
             session.record([Rewording(note=known.id, text=text), Moment(at=tracker.last)] if text != old else [])
@@ -164,76 +183,11 @@ def _attempt(session: Session, path: str, revise: Revise, options: Options, at: 
             )
         held = tracker.held(path)
         assert held
-        try:
-            store.embedder.fill(store.info, note=held.id)
-        except BackstoryError as error:
-            session.notice("The note is saved, but its vectors are pending. ", error.message)
+        embedded = embed_note(session, held.id)
     if text == old and not new_vector:
         session.notices.append("The note said this already, so no layer was added.")
-    return _written(session, store.ledger.notes[held.id])
-
-
-def _require_recordable(session: Session, path: str) -> None:
-    if path not in session.selection:
-        raise RefusedError(f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path.")
-    if session.commits_only:
-        refuse_private(private_paths(session.root, session.checkout, session.store.header.settings, [path]))
-
-
-def _conflict(path: str, actual: int, expected: int) -> ConflictError:
-    if not actual:
-        return ConflictError(
-            f"There is no note {path}; check the path, or pass ", Option("if_layer", 0), " to create it."
-        )
-    said = f"is at layer {actual}, not {expected}" if expected else f"exists already, and is at layer {actual}"
-    return ConflictError(f"{path} {said}; read it again, then write.")
-
-
-def _written(session: Session, note: NoteRecord) -> Written:
-    problems = [f"{note.path}:{flaw.line}: {flaw.message}." for flaw in note.problems[:MOST_PROBLEMS]]
-    layer = layer_id(note.id, note.number)
-    view = View(session.store.connection, session.store.info, {})
-    return view.refs(Written, [layer], {layer: {"notices": session.notices + problems}})[0]
-
-
-def _record_folder(session: Session, path: str, at: datetime | None) -> None:
-    """Record unseen commits and, if the file has changed, the whole folder: it may be half of a rename."""
-    record_commits(session)
-    exists, held = os.path.lexists(session.root / path), session.tracker().held(path)
-    if session.commits_only or (session.store.info.moment and _digest(_read(session, path)) == (held and held.digest)):
-        return
-    record_folder(session, list_notes(session, allow_empty=False), at=at and at - TICK)
-    if exists and not ((held := session.tracker().held(path)) and held.digest):
-        raise RefusedError(
-            f"{path} exists but is not in the vault: git ignores it, it was forgotten, or it is another spelling of a "
-            "file's name. Choose another path."
-        )
-
-
-def _record_file(session: Session, path: str) -> tuple[str | None, NoteRecord | None, Tracker]:
-    """Record the file as it is on disk, so that writing over it destroys nothing."""
-    text, tracker = _read(session, path), session.tracker(explicit=True)
-    if _digest(text) != ((held := tracker.held(path)) and held.digest):
-        if session.commits_only:
-            raise ConflictError(
-                f"{path} is not here as it is on the server; commit your edit, or pull, and then write."
-            )
-        session.record(
-            tracker.entries(Changeset(at=datetime.now(UTC), files={path: None if text is None else lambda: text}))
-        )
-        held = tracker.held(path)
-    return text, session.store.ledger.notes[held.id] if held and held.digest else None, tracker
-
-
-def _read(session: Session, path: str) -> str | None:
-    try:
-        return read_file(session.root, path) if os.path.lexists(session.root / path) else None
-    except Unreadable as error:
-        raise RefusedError(f"{path} is left as it is, since its text could not be kept: {error}.") from error
-
-
-def _digest(text: str | None) -> str | None:
-    return None if text is None else digest(text)
+    alike = similar(session.view(), held.id, body_of(old or ""), body_of(text), vector, embed=embedded)
+    return outcome(session, store.ledger.notes[held.id], before, alike)
 
 
 def _with_vector(entries: Iterable[Entry], vector: list[float] | None, model: str) -> Iterator[Entry]:
@@ -248,15 +202,3 @@ def _checked_vector(store: Store, given: Sequence[float]) -> list[float]:
     if not dimensions and model != NO_MODEL:
         dimensions = load_model(model, store.progress).dimensions
     return checked_vector(given, dimensions)
-
-
-def _ended(text: str) -> str:
-    return text if not text or text.endswith("\n") else f"{text}\n"
-
-
-def _checked(text: str) -> str:
-    """Text as it would be read back from a file."""
-    try:
-        return decode(text.encode(errors="surrogatepass"))
-    except Unreadable as error:
-        raise UsageError(f"That text cannot be a note: {error}.") from error

@@ -20,6 +20,8 @@ class Changeset(Struct, frozen=True, kw_only=True):
 
     at: datetime
     files: dict[str, Reader | None]
+    moved: dict[str, str] = {}
+    """From new paths to old ones, where the source knows every move and none need be guessed."""
     attribution: Attribution = Attribution()
     merged: dict[str, Attribution] = {}
     """For a merge, the attribution of each file, from the commits that it brought in."""

@@ -135,6 +135,8 @@ class Tracker:
         present = {path: read for path, read in changeset.files.items() if read}
         vanished = self.vanished if present.keys() - self._live.keys() else ()
         live = {path: held for path in (*changeset.files, *vanished) if (held := self.held(path)) and held.digest}
+        if changeset.moved:
+            return {new: live[old] for new, old in changeset.moved.items()}
         if live.keys() <= present.keys() and (len(present) == 1 or not live):
             return live
         new = {

@@ -127,7 +127,7 @@ def test_the_callers_vector_stays_until_the_body_is_rewritten(notes):
 def test_a_write_says_what_its_author_may_not_expect(notes):
     assert notes.vault.write("user/prefs.md", "Tabs.").notices == []
     assert "no layer was added" in notes.vault.write("user/prefs.md", "Tabs.").notices[0]
-    assert "to change user/prefs.md" in notes.vault.write("prefs", "Spaces.", append=True).notices[0]
+    assert "to change user/prefs.md" in notes.vault.write("prefs.md", "Spaces.", append=True).notices[0]
     [problem] = notes.vault.write("plan.md", "Use spaces.", set={"follows": "nosuch"}).notices
     assert problem == "plan.md:2: `follows` names 'nosuch', but no note is called that."
 
