@@ -15,6 +15,7 @@ from .ranking import NAME_WEIGHT, Candidate, Ranker
 
 NOTES = 15
 PASSAGES = 2  # of each
+READ = 1_000  # characters of a passage, which is as long as a chunk
 STRETCH_WEIGHT = NOTE_WEIGHT = 4.0
 
 # The model was trained on a few sentences at a time.
@@ -53,7 +54,7 @@ def reranked(ranker: Ranker, candidates: list[Candidate]) -> list[Candidate]:
 def _texts(candidate: Candidate) -> list[str]:
     """A note's title, then the stretches of its best passages."""
     passages = candidate.passages[:PASSAGES]
-    stretches = (stretch for passage in passages for stretch in _STRETCH.findall(passage.text or ""))
+    stretches = (stretch for passage in passages for stretch in _STRETCH.findall((passage.text or "")[:READ]))
     return [passages[0].title, *filter(str.strip, stretches)] if passages else []
 
 

@@ -3,7 +3,7 @@
 import posixpath
 from datetime import UTC, datetime
 
-from ...graph.domain.errors import ConflictError
+from ...graph.domain.errors import ConflictError, UsageError
 from ...graph.view.lookup import unknown_note
 from ..replay.ledger import NoteRecord
 from ..results import Written
@@ -62,6 +62,8 @@ def delete_note(store: Store, name: str, attribution: Attribution, if_layer: int
 
 def _path_of(session: Session, name: str) -> str:
     if not (path := existing_path(session, name)):
+        if name.endswith(("/", "\\")):  # as a link, it would mean the folder's index page
+            raise UsageError(f"{name} is a folder; name one note.")
         if not (found := note_meant(session, name, None, scan=True)):
             raise unknown_note(session.view(), name)
         if found.deleted:
