@@ -11,16 +11,15 @@ from ..sources.changeset import Attribution, Changeset
 from ..sources.identity import Tracker
 from ..store.store import Store
 from .files import is_same_file, move_file, path_inside, removing
-from .index import require_folder
 from .outcome import outcome
 from .session import Session, open_session
-from .target import catch_up, deleted_already, existing_path, note_meant, record_file
+from .target import catch_up, deleted_already, existing_path, note_meant, record_file, require_inside
 from .write import embed_note, stop_if_cancelled
 
 
 def rename_note(store: Store, name: str, to: str, attribution: Attribution, if_layer: int | None) -> Written:
     """`to` may be a folder, ending in a slash."""
-    require_folder(store.home.source)
+    require_inside(store.home.source, name)
     with open_session(store) as session:
         session.adopt_settings()
         old = _path_of(session, name)
@@ -46,7 +45,7 @@ def rename_note(store: Store, name: str, to: str, attribution: Attribution, if_l
 
 
 def delete_note(store: Store, name: str, attribution: Attribution, if_layer: int | None) -> Written:
-    require_folder(store.home.source)
+    require_inside(store.home.source, name)
     with open_session(store) as session:
         session.adopt_settings()
         path = _path_of(session, name)
@@ -61,9 +60,9 @@ def delete_note(store: Store, name: str, attribution: Attribution, if_layer: int
 
 
 def _path_of(session: Session, name: str) -> str:
+    if name.endswith(("/", "\\")):  # as a link, it would mean the folder's index page
+        raise UsageError(f"{name} is a folder; name one note.")
     if not (path := existing_path(session, name)):
-        if name.endswith(("/", "\\")):  # as a link, it would mean the folder's index page
-            raise UsageError(f"{name} is a folder; name one note.")
         if not (found := note_meant(session, name, None, scan=True)):
             raise unknown_note(session.view(), name)
         if found.deleted:

@@ -2,12 +2,14 @@
 
 import os
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from ...graph.domain.errors import ConflictError, RefusedError
 from ...graph.domain.messages import Command, Option
 from ...graph.domain.times import TICK
 from ...graph.text.digests import digest
+from ...graph.text.names import is_note
 from ...graph.view.lookup import Found, note_to_change
 from ..notes import Unreadable
 from ..replay.ledger import NoteRecord
@@ -16,6 +18,7 @@ from ..sources.folder import read_file
 from ..sources.identity import Tracker
 from .commits import record_commits
 from .files import path_inside
+from .index import require_folder
 from .privacy import private_paths, refuse_private
 from .scan import list_notes, record_folder
 from .session import Session
@@ -27,6 +30,17 @@ class OnDisk(NamedTuple):
     text: str | None
     note: NoteRecord | None
     tracker: Tracker
+
+
+def is_path(name: str) -> bool:
+    return is_note(name) or "/" in name.replace("\\", "/")
+
+
+def require_inside(root: Path, name: str) -> None:
+    """Read as a link, a path that leaves the vault would mean its namesake inside."""
+    require_folder(root)
+    if is_path(name):
+        path_inside(root, name)
 
 
 def note_meant(session: Session, name: str, at: datetime | None, *, scan: bool) -> Found | None:
@@ -81,7 +95,9 @@ def record_file(session: Session, path: str, if_layer: int | None) -> OnDisk:
         )
         held = tracker.held(path)
     note = session.store.ledger.notes[held.id] if held and held.digest else None
-    if if_layer is not None and if_layer != (number := note.number if note else 0):
+    number = note.number if note else 0
+    last = session.store.ledger.notes[held.id].number if held else 0  # a deletion has a layer too
+    if if_layer is not None and if_layer not in (number, last):
         raise _conflict(path, number, if_layer)
     return OnDisk(text, note, tracker)
 

@@ -16,7 +16,7 @@ from ...graph.domain.messages import Command, Option
 from ...graph.embedding import NO_MODEL, load_model
 from ...graph.embedding.given import checked_vector
 from ...graph.search.similar import similar
-from ...graph.text.names import file_name, is_note, plain
+from ...graph.text.names import file_name, plain
 from ...graph.view.lookup import Found, unknown_note
 from ...graph.view.view import View
 from ..log.records import Change, Entry, Moment, Rewording
@@ -31,7 +31,7 @@ from .files import ChangedError, path_inside, saving
 from .index import chosen_moment, require_folder
 from .outcome import outcome
 from .session import Session, open_session, too_early
-from .target import catch_up, deleted_already, existing_path, note_meant, record_file
+from .target import catch_up, deleted_already, existing_path, is_path, note_meant, record_file, require_inside
 
 ATTEMPTS = 8
 SUMMARIZE = "Summarize"
@@ -77,14 +77,14 @@ def write_note(store: Store, name: str, edit: Edit, options: Options) -> Written
 
     if edit.text is None and not (edit.set or edit.unset) and options.vector is None:
         raise UsageError("There is nothing to write; give a text, ", Option("set"), " or ", Option("unset"), ".")
+    require_inside(store.home.source, name)
     return _write(store, lambda session, at: _path_meant(session, name, edit, options, at), revise, options)
 
 
 def _path_meant(session: Session, name: str, edit: Edit, options: Options, at: datetime | None) -> str:
     """A text goes to the very path given. A bare name, or an edit that makes sense only of a note, finds the note."""
     needs_note = edit.text is None or edit.is_partial or bool(options.if_layer)
-    is_path = is_note(name) or "/" in name.replace("\\", "/")
-    if options.if_layer == 0 or options.over or (is_path and not needs_note) or existing_path(session, name):
+    if options.if_layer == 0 or options.over or (is_path(name) and not needs_note) or existing_path(session, name):
         return name
     if not (found := note_meant(session, name, at, scan=needs_note)):
         return name

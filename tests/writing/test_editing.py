@@ -67,9 +67,10 @@ def test_a_deleted_note_can_be_restored_and_is_not_taken_for_its_namesake(notes)
     for again in (lambda: notes.vault.delete("a.md"), lambda: notes.vault.write(gone.id, "x")):
         with pytest.raises(ConflictError, match="restore"):
             again()
-    with pytest.raises(NotFoundError):
-        notes.vault.delete("nosuch")
-    notes.vault.restore(gone.id)
+    for name, error in {"nosuch": NotFoundError, "../b.md": RefusedError, "sub/": UsageError}.items():
+        with pytest.raises(error):
+            notes.vault.delete(name)
+    notes.vault.restore(gone.id, if_layer=gone.layer)
     assert (notes.folder / "a.md").read_text() == "By hand."
 
 
