@@ -1,6 +1,7 @@
 """What questions return. Every result is frozen, and `to_json` gives the form that the CLI and MCP show."""
 
-from datetime import date, datetime
+import math
+from datetime import UTC, date, datetime, tzinfo
 from typing import Any, Literal
 
 from msgspec import Struct, field, json
@@ -41,6 +42,13 @@ class Ref(Result, frozen=True, kw_only=True):
     @property
     def layer_id(self) -> str:
         return layer_id(self.id, self.layer)
+
+    def began(self, zone: tzinfo = UTC) -> float:
+        """Its date as a timestamp to sort by, which is infinite if it has none. A day begins in `zone`."""
+        if self.date is None:
+            return math.inf
+        moment = datetime.fromisoformat(self.date)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp()
 
 
 class Checked(Ref, frozen=True, kw_only=True):

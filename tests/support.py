@@ -121,6 +121,7 @@ def converse(talk, *flags):
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
+                call.text = result.content[0].text  # what a model would read
                 return result.content[0].text if result.is_error else result.structured_content
 
             await talk(call, {tool.name: tool for tool in (await client.list_tools()).tools})

@@ -13,6 +13,23 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
+  macos:
+    runs-on: macos-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: make test
+  windows:
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.14"
+      - run: python -m pip install ".[dev]"
+      - run: python -m pytest tests/test_windows.py
   container:
     runs-on: ubuntu-latest
     steps:

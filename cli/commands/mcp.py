@@ -13,10 +13,8 @@ def mcp(allow_write: bool, vault: str | None) -> None:
 
     It keeps the index current as files change.
     """
+    from ..mcp.server import serve_stdio
     from ..mcp.sources import open_tools
 
     with ExitStack() as stack:
-        tools = open_tools(vault, allow_write, stack)
-        from ..mcp.server import serve_stdio  # slow to import, so the vault opens meanwhile
-
-        serve_stdio(tools)
+        serve_stdio(open_tools(vault, allow_write, stack))

@@ -43,29 +43,28 @@ class ResidentTools:
     def __init__(self, folder: str, allow_write: bool) -> None:
         self._vault = folder, allow_write
         self._closed = threading.Event()
+        self._tools = Request("list_tools", *self._vault, start=True).result()
         self._holding = Request("hold", *self._vault, start=True)
         threading.Thread(target=self._hold, daemon=True).start()
 
     def list_tools(self) -> Any:
-        return self._ask("list_tools")
+        return self._tools
 
     def call_tool(self, name: str, arguments: dict[str, Any], author: str | None) -> Any:
-        return self._ask("call_tool", name, arguments, author)
-
-    def close(self) -> None:
-        self._closed.set()
-        self._holding.channel.hang_up()
-
-    def _ask(self, kind: str, *details: object) -> Any:
+        asked = "call_tool", *self._vault, name, arguments, author
         try:
             for _ in range(ATTEMPTS):
                 with suppress(Absent):
-                    return Request(kind, *self._vault, *details, start=True).result(caller().cancelled)
+                    return Request(*asked, start=True).result(caller().cancelled)
         except EOFError as error:
             raise ServerError(str(error)) from error
         except Declined:
             pass
         raise ServerError("The vault is not answering. If it was moved or removed, the user must restart this server.")
+
+    def close(self) -> None:
+        self._closed.set()
+        self._holding.channel.hang_up()
 
     def _hold(self) -> None:
         with suppress(Declined):

@@ -75,11 +75,12 @@ def _answer(vault: Vault, watcher: Watcher, operation: Operation, request: Reque
     token: Token = request.state.token
     with (SHELL if request.headers.get(WORDING_HEADER) == "shell" else Wording()).in_use():
         try:
-            keywords = operation.keywords(_arguments(body))
-            if operation.writes and not token.write and (operation.name != "summarize" or keywords["out"]):
+            arguments = _arguments(body)
+            if operation.writes and not token.write and (operation.name != "summarize" or arguments.get("out")):
                 raise Refusal(
                     "forbidden", "This token may only read; ask whoever runs the service for one that may write."
                 )
+            keywords = operation.keywords(arguments)
             if "timeout" in keywords:
                 keywords["timeout"] = min(keywords["timeout"], MOST_SECONDS - 1)
             result = operation.call(vault, keywords, token.name)

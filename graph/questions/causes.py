@@ -116,9 +116,8 @@ def _route(view: View, notes: Sequence[Ref], basis: Basis, links: bool) -> Route
     edges = edges_among(view, notes, basis, links=links)
     causal = [(edge.from_, edge.to) for edge in edges if edge.type == "FOLLOWS"]
     by_path = {note.path: note for note in notes}
-    paths = {note.layer_id: note.path for note in notes}
-    [dated] = view.ask("read/page", ids=list(paths), order="date-asc", offset=0, limit=None)
-    order = [paths[id] for id in dated["ids"]]
+    zone = view.vault.calendar.zone
+    order = [note.path for note in sorted(notes, key=lambda note: (note.began(zone), note.path))]
     if len(causal) < len(edges):
         order = causes_first(order, ((edge.from_, edge.to) for edge in edges))
     ordered = [by_path[path] for path in causes_first(order, causal)]

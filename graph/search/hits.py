@@ -1,7 +1,6 @@
 """Turns ranked notes into the results of each level: notes, chunks, episodes or projects."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from typing import TypeVar
 
 from msgspec.structs import asdict
@@ -85,13 +84,10 @@ def in_order(results: list[Hit] | list[GroupHit], order: str) -> None:
     """Sort results in place. A group has its best note's date; undated ones go last, and ties go by path."""
 
     def key(result: Hit | GroupHit) -> tuple[float, str]:
-        name, day = (result.path, result.date) if isinstance(result, Hit) else (result.slug, result.notes[0].date)
+        name, note = (result.path, result) if isinstance(result, Hit) else (result.slug, result.notes[0])
         if order in ("score", "path"):
             return -result.score if order == "score" else 0, name
-        if day is None:
-            return float("inf"), name
-        moment = datetime.fromisoformat(day if "T" in day else f"{day}T00:00Z").timestamp()
-        return -moment if order == "date" else moment, name
+        return -note.began() if order == "date" and note.date else note.began(), name
 
     results.sort(key=key)
 

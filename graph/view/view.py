@@ -116,13 +116,9 @@ class View:
         The candidates are the layers current at the moment, or with `all_time` all up to it, or those `among` the ids.
         `stop_at` ends the count there, for a caller that needs only to know whether they are many.
         """
-        page = {"order": order, "offset": offset, "limit": limit}
-        if order and not (self.filtered or overrides or all_time or among is not None):
-            [row] = self.ask("read/page", ids=None, **page)
-        else:
-            candidates = {"mentioned": self._mentioned(), "among": among, "stop_at": stop_at}
-            asked = self.criteria | overrides | candidates | page
-            [row] = self.ask("read/select", floor=EARLIEST if all_time else self.moment, asked=asked)
+        candidates = {"mentioned": self._mentioned(), "among": among, "stop_at": stop_at}
+        asked = self.criteria | overrides | candidates | {"order": order, "offset": offset, "limit": limit}
+        [row] = self.ask("read/select", floor=EARLIEST if all_time else self.moment, asked=asked)
         if not row["total"] and among is None and not overrides:
             self._explain_empty(all_time)
         return row["total"], row["ids"]

@@ -1,11 +1,11 @@
 """The only code that changes a file in a vault, and the check that keeps it inside."""
 
 import errno
-import fcntl
 import io
 import os
+import re
+import shutil
 import signal
-import stat
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -18,6 +18,8 @@ from ...graph.system.folders import replacing
 from ...graph.text.names import is_note
 from ..notes import Unreadable, decode
 
+_RESERVED_ON_WINDOWS = re.compile(r'[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)', re.IGNORECASE)
+
 
 def path_inside(root: Path, path: str) -> str:
     """`path` in its plain form, if it stays in the vault. A name with no suffix gains `.md`."""
@@ -28,6 +30,8 @@ def path_inside(root: Path, path: str) -> str:
         if given.suffix[1:].isalpha():
             raise RefusedError(f"{path} is not a Markdown file; end its name with .md.")
         given = given.with_name(f"{given.name}.md")
+    if sys.platform == "win32" and any(map(_RESERVED_ON_WINDOWS.search, given.parts)):
+        raise RefusedError(f"Windows allows no file called {path}; choose another name.")
     if Path(os.path.realpath(root / given)) != root / given:
         raise RefusedError(f"{path} goes through a symbolic link; give the file's real path in the vault.")
     return given.as_posix()
@@ -73,16 +77,17 @@ def saving(file: Path, old: str | None, text: str) -> Iterator[None]:
             raise _held_open(file)
         status = os.fstat(original.fileno())
         with replacing(file) as draft:
-            _copy_ownership(file, status, draft.fileno())
+            _copy_ownership(file, status, Path(draft.name))
             draft.write(new)
             draft.flush()
             os.fsync(draft.fileno())  # the slow part, so it comes before the last look
             if _reread(original) != was or not os.path.samestat(status, file.stat()):
                 raise changed
+            _let_go(original)
         try:
             yield
         finally:
-            if (late := _reread(original)) != was:
+            if not original.closed and (late := _reread(original)) != was:
                 _append(file, late.removeprefix(was), "ab" if late.startswith(was) else "wb")
 
 
@@ -101,9 +106,10 @@ def removing(file: Path, old: str) -> Iterator[None]:
         was = original.read()
         if not (_says(was, old) and os.path.samestat(os.fstat(original.fileno()), file.stat())):
             raise changed
+        _let_go(original)
         file.unlink()
         yield
-        if (late := _reread(original)) != was:
+        if not original.closed and (late := _reread(original)) != was:
             _append(file, late)
 
 
@@ -120,6 +126,12 @@ def is_same_file(one: Path, other: Path) -> bool:
     return other.exists() and one.exists() and one.samefile(other) and one.stat().st_nlink == 1
 
 
+def _let_go(original: io.FileIO) -> None:
+    """Windows replaces or deletes no file that anyone has open, so nothing can be written to the old one later."""
+    if sys.platform == "win32":
+        original.close()
+
+
 def _held_open(file: Path) -> ChangedError:
     return ChangedError(f"Another program has {file.name} open for writing; try again when it has finished.")
 
@@ -128,6 +140,8 @@ def _is_open_for_writing(file: Path) -> bool:
     """Its writer would go on writing to the old file. Only Linux can tell, by refusing a lease."""
     if sys.platform != "linux":
         return False
+    import fcntl
+
     with file.open("rb") as opened:
         try:
             fcntl.fcntl(opened, fcntl.F_SETSIG, signal.SIGURG)  # a broken lease would otherwise end this process
@@ -155,11 +169,12 @@ def _append(file: Path, data: bytes, mode: Literal["ab", "xb", "wb"] = "ab") -> 
         os.fsync(opened.fileno())
 
 
-def _copy_ownership(file: Path, status: os.stat_result, draft: int) -> None:
+def _copy_ownership(file: Path, status: os.stat_result, draft: Path) -> None:
     if status.st_nlink > 1:
         raise RefusedError(f"{file.name} has other hard links, which a rewrite would part from it; edit it by hand.")
     try:
-        os.fchown(draft, status.st_uid, status.st_gid)
+        if (status.st_uid, status.st_gid) != ((made := draft.stat()).st_uid, made.st_gid):
+            shutil.chown(draft, status.st_uid, status.st_gid)
     except PermissionError:
         raise RefusedError(f"{file.name} has another owner, which a rewrite would change; edit it by hand.") from None
-    os.fchmod(draft, stat.S_IMODE(status.st_mode))
+    shutil.copymode(file, draft)

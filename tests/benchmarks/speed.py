@@ -19,6 +19,7 @@ from pathlib import Path
 from statistics import median
 
 from bench import BACKSTORY, Bench
+from load import memory, service
 from peers import beside_others, beside_plain_neo4j
 from timing import Took, measured, medians, p95, run, show, table, timed, versus
 
@@ -50,10 +51,10 @@ def index(bench):
         row("Each turn", *(", ".join(show(turn[side].seconds) for turn in turns) for side in (1, 0)), None)
         row("Its peak memory, server included", f"{own.total_mb:.0f} MB", bench.qmd and f"{peer.total_mb:.0f} MB", None)
         row("Of which Python", f"{own.own_mb:.0f} MB", None, None)
-    _embed(bench, own.seconds)
 
 
-def _embed(bench, graph_seconds):
+def embedding(bench):
+    """After `index`."""
     ours = measured(BACKSTORY, "index", bench.folder)
     chunks = bench.rows("MATCH (c:Chunk) RETURN c.title, c.heading, c.text")
     bench.cli("server", "stop")
@@ -61,7 +62,6 @@ def _embed(bench, graph_seconds):
     bare = timed(lambda: model.embed_passages([passage(*chunk) for chunk in chunks]))
     with table(f"{bench.name}: embedding {len(chunks):,} chunks", "", "Backstory", "Bare loop", "Ratio") as row:
         row("Vectors made and stored", *versus(ours.seconds, bare))
-        row("The whole first index", *versus(graph_seconds + ours.seconds, bare))
         row("Python's peak memory", f"{ours.own_mb:.0f} MB", None, None)
 
 
@@ -107,6 +107,8 @@ def questions_to_ask(bench):
         "changes": plain("changes", from_=past[:4], to=past[:4], limit=100),
         "timeline --limit 100": plain("timeline", limit=100),
     }
+    asks["trace"] = lambda turn: ("trace", {"query": words[turn]})
+    asks["search --rerank"] = search(rerank=True)
     asks |= {name.replace("_", "-"): about(name) for name in ("why", "get_note", "history", "diff")}
     asks |= {
         name.replace("_", "-"): plain(name) for name in ("list_notes", "list_tags", "state", "stale", "check", "status")
@@ -174,9 +176,10 @@ def beside_qmd(bench):
         def their_search(turn):
             return bench.peer("search", words[turn])
 
-        time.sleep(2)
-        pair("`index`, nothing changed", lambda _: bench.cli("index"), lambda _: bench.peer("update"), 5)
-        pair("`index`, one edit", lambda _: bench.edit() or bench.cli("index"), lambda _: bench.peer("update"), 5)
+        bench.cli("index")
+        time.sleep(5)
+        pair("`index`, nothing changed", lambda _: bench.cli("index"), lambda _: bench.peer("update"))
+        pair("`index`, one edit", lambda _: bench.edit() or bench.cli("index"), lambda _: bench.peer("update"))
         with (
             bench.mcp(BACKSTORY, "mcp", "--vault", bench.folder) as ours,
             bench.mcp(bench.qmd, "mcp", env=bench.qmd_environment) as theirs,
@@ -203,7 +206,7 @@ def beside_qmd(bench):
             lambda _: timed(lambda: run(BACKSTORY, env=completing)),
             lambda _: bench.peer("--help"),
         )
-        for label in ("search --mode keyword", "why", "history", "get-note", "list-notes", "search"):
+        for label in asks:
             pair(
                 f"`{label}`, against its search",
                 lambda turn, ask=asks[label]: bench.cli(*command_line(*ask(turn))),
@@ -263,9 +266,12 @@ def command_line(method, arguments):
 PEERS = ("qmd", "memsearch", "basic-memory")
 PARTS = {
     "index": index,
+    "embedding": embedding,
     "start": beside_plain_neo4j,
     "questions": questions,
     "qmd": beside_qmd,
+    "memory": memory,
+    "service": service,
     "others": beside_others,
     "writes": writes,
     "keeping": keeping,

@@ -14,11 +14,14 @@ from contextlib import closing, suppress
 import psutil
 import pytest
 from msgspec.structs import replace
-from support import note, paths
+from serving import serving
+from support import Notes, eventually, note, paths, use_server
 
 from backstory import BackstoryError
 from backstory.graph.db.connection import Connection
-from backstory.graph.server import LocalServer, configure
+from backstory.graph.domain.progress import silent
+from backstory.graph.server import LocalServer, configure, launch
+from backstory.graph.server.files import ServerFiles
 
 
 def serve(listener, handle):
@@ -28,6 +31,15 @@ def serve(listener, handle):
                 threading.Thread(target=handle, args=[listener.accept()[0]], daemon=True).start()
 
     threading.Thread(target=accept, daemon=True).start()
+
+
+def certified(folder):
+    """A server's TLS context, with a new key and certificate for 127.0.0.1, written to `folder` as `key` and `pem`."""
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*make.split(), "-keyout", "key", "-out", "pem"], cwd=folder, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(folder / "pem", folder / "key")
+    return context
 
 
 def test_first_contact_waits_out_a_short_outage(shared_server):
@@ -54,24 +66,7 @@ def test_first_contact_waits_out_a_short_outage(shared_server):
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
 @pytest.mark.parametrize("scheme", ["bolt+s", "neo4j+s"])
 def test_an_untrusted_certificate_is_named_and_the_error_is_all_of_stderr(cli, tmp_path, scheme):
-    pem = tmp_path / "both.pem"
-    make = [
-        "openssl",
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-subj",
-        "/CN=localhost",
-        "-keyout",
-        pem,
-        "-out",
-        pem,
-    ]
-    subprocess.run(make, check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(pem)
+    context = certified(tmp_path)
 
     def handshake(client):
         with suppress(OSError):
@@ -83,6 +78,36 @@ def test_an_untrusted_certificate_is_named_and_the_error_is_all_of_stderr(cli, t
             "list-notes", "--json", env={"BACKSTORY_NEO4J_URI": f"{scheme}://127.0.0.1:{listener.getsockname()[1]}"}
         )
     assert "self-signed certificate" in json.loads(ran.err)["error"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_a_service_runs_on_an_outside_server_over_tls(tmp_path, monkeypatch, cli):
+    certified(tmp_path)
+    tls = [
+        "server.bolt.tls_level=REQUIRED",
+        "dbms.ssl.policy.bolt.enabled=true",
+        "dbms.ssl.policy.bolt.client_auth=NONE",
+    ]
+    tls += ["dbms.ssl.policy.bolt.private_key=key", "dbms.ssl.policy.bolt.public_certificate=pem"]
+    tls += [f"dbms.ssl.policy.bolt.base_directory={tmp_path}"]
+    (tmp_path / "conf").write_text(configure.SETTINGS.read_text() + "\n".join(tls))
+    monkeypatch.setattr(configure, "SETTINGS", tmp_path / "conf")
+    (files := ServerFiles(tmp_path / "neo4j")).folder.mkdir()
+    address = files.address(launch.spawn(files, silent, None).ports)
+    try:
+        eventually(lambda: files.has_logged(b"Started.") or not files.jvm.pid(), 120)
+        use_server(monkeypatch, replace(address, uri=address.uri.replace("bolt:", "bolt+s:")))
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "pem"))
+        (notes := Notes(tmp_path / "notes")).commit({"a.md": "Premise.", "b.md": note(follows="a")})
+        with serving(notes.folder) as served:
+            assert served.post("why", note="b").json()["notes"][0]["path"] == "a.md"
+            writer = cli("token", "add", "w", "--write").out.strip()
+            assert served.post("write", writer, path="c.md", text="Otters.").status_code == 200
+            notes.commit({"d.md": "Pulled."})
+            eventually(lambda: served.post("get_note", note="d.md").status_code == 200)
+    finally:
+        files.halt(timeout=0)
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """`serve`, its tokens, and its clients."""
 
 import os
+import select
 import shlex
 import socket
 import subprocess
@@ -97,7 +98,8 @@ def test_refusals_are_quick_and_clear(served, notes, cli):
     ]
     for connection in stalled:
         connection.sendall(head.encode())
-    eventually(lambda: post() == (429, "busy"), 10)
+    assert select.select(stalled, [], [], 20)[0], "none was refused"
+    assert post() == (429, "busy")
     for connection in stalled:
         connection.close()
     eventually(lambda: post() == (200, None), 10)
