@@ -29,14 +29,15 @@ class Windows:
     def __init__(self, folder: Path, home: Path):
         self.folder = folder
         self.environment = os.environ | {"BACKSTORY_HOME": spelled(home), "BACKSTORY_VAULT": spelled(folder)}
+        self.environment["HF_HUB_ETAG_TIMEOUT"] = "300"  # Windows cannot take every value that Linux can
 
     def start(self, *words):
         return subprocess.Popen([PYTHON, *MAIN, *words], env=self.environment, **PIPES)
 
     def run(self, *words):
-        """Its output, or its failure."""
-        out, err = (process := self.start(*words)).communicate(timeout=600)
-        return err if process.returncode else out
+        """Its output, or its failure. Under Wine a server keeps stderr open, so that is not read to its end."""
+        out = (process := self.start(*words)).stdout.read()
+        return process.stderr.buffer.read1().decode() if process.wait() else out
 
     def ask(self, *words):
         said = self.run(*words, "--json")
@@ -55,10 +56,8 @@ class Windows:
 @pytest.fixture
 def windows(tmp_path, home):
     (folder := tmp_path / "Zoë's notes").mkdir()
-    with subprocess.Popen([PYTHON, "-uc", "print(); input()"], **PIPES) as first:
-        first.stdout.readline()  # Wine's own processes keep the pipes of the first that it runs
-        yield (made := Windows(folder, home))
-        made.run("server", "stop")
+    yield (made := Windows(folder, home))
+    made.run("server", "stop")
 
 
 def test_the_main_jobs(windows, home):

@@ -86,11 +86,16 @@ def _fetch(name: str, folder: Path, progress: Progress) -> Path:
     path = folder / Path(name).name
     if path.exists():
         return path
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     task = f"Downloading the model ({path.name})"
     progress(task, 0, None)
     try:
+        if not try_to_load_from_cache(REPOSITORY, name, revision=REVISION):
+            # With no network this fails at once, where the download would go on trying for half a minute.
+            get_hf_file_metadata(
+                hf_hub_url(REPOSITORY, name, revision=REVISION), token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT
+            )
         content = Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False)).read_bytes()
     except Exception as error:  # the hub passes on the errors of whichever HTTP client it uses
         raise ModelError(
