@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from ..db.connection import Row
-from ..domain.ids import layer_id, note_of
+from ..domain.ids import layer_id
 from ..results import Ref
 from ..text.sentences import folded, is_same, paragraphs, parts, probe
 from ..view.view import View
@@ -24,6 +24,7 @@ def written(view: View, placed: Sequence[Placed], *, moves: bool = True) -> list
     days = {at: day for at, it in enumerate(placed) if (day := heading_day(view, it.day) or _as_first_written(it.note))}
     rest = [at for at in range(len(placed)) if at not in days]
     asked = [_asked(placed[at]) for at in rest]
+    first_days = _first_days(view, [placed[at].note for at in rest]) if rest else {}
     for row in view.ask("search/earlier_wordings", sentences=asked) if asked else ():
         it = placed[at := rest[row["index"]]]
         since = _first_recorded(it.sentence, row)
@@ -31,7 +32,7 @@ def written(view: View, placed: Sequence[Placed], *, moves: bool = True) -> list
             [origin] = view.refs(Ref, [row["moved_from"]])
             days[at] = written(view, [Placed(origin, it.sentence, None)], moves=False)[0] or ""
         else:
-            days[at] = (since == row["start"] and first_day(view, it.note)) or day_of(
+            days[at] = (since == row["start"] and first_days[it.note.layer_id]) or day_of(
                 view, datetime.fromisoformat(since)
             )
     return [days.get(at) or None for at in range(len(placed))]
@@ -42,12 +43,14 @@ def heading_day(view: View, day: date | None) -> str | None:
     return day.isoformat() if day and day.isoformat() <= day_of(view, view.moment) else None
 
 
-def first_day(view: View, note: Ref) -> str | None:
-    """The date of what a note said from the first. One that is dated by its last edit had another date then."""
-    first = layer_id(note_of(note.layer_id), 1)
-    layers = view.layers([note.layer_id, first], "date_source", "date_text")
-    day = layers[first if layers[note.layer_id]["date_source"] == "updated" else note.layer_id]["date_text"]
-    return day and str(day)[:10]
+def _first_days(view: View, notes: list[Ref]) -> dict[str, str | None]:
+    """By layer, the date of what its note said from the first. One dated by its last edit had another date then."""
+    firsts = {note.layer_id: layer_id(note.id, 1) for note in notes}
+    layers = view.layers({*firsts, *firsts.values()}, "date_source", "date_text")
+    days = {
+        id: layers[first if layers[id]["date_source"] == "updated" else id]["date_text"] for id, first in firsts.items()
+    }
+    return {id: day and str(day)[:10] for id, day in days.items()}
 
 
 def day_of(view: View, moment: datetime) -> str:
