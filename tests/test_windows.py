@@ -29,7 +29,6 @@ class Windows:
     def __init__(self, folder: Path, home: Path):
         self.folder = folder
         self.environment = os.environ | {"BACKSTORY_HOME": spelled(home), "BACKSTORY_VAULT": spelled(folder)}
-        self.environment["HF_HUB_ETAG_TIMEOUT"] = "300"  # Windows cannot take every value that Linux can
 
     def start(self, *words):
         return subprocess.Popen([PYTHON, *MAIN, *words], env=self.environment, **PIPES)

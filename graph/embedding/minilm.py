@@ -82,21 +82,20 @@ def on_all_cores(embed: Callable[[str], T], texts: Sequence[str]) -> list[T]:
 
 
 def _fetch(name: str, folder: Path, progress: Progress) -> Path:
-    """Our own copy of one of the model's files: finding the hub's copy takes longer than loading the model."""
+    """One of the model's files, downloaded if need be."""
     path = folder / Path(name).name
     if path.exists():
         return path
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+    import httpx2
+    from huggingface_hub import constants, get_session, hf_hub_url
 
     task = f"Downloading the model ({path.name})"
+    timeout = httpx2.Timeout(max(constants.HF_HUB_DOWNLOAD_TIMEOUT, 30), connect=5)
     progress(task, 0, None)
     try:
-        if not try_to_load_from_cache(REPOSITORY, name, revision=REVISION):
-            # With no network this fails at once, where the download would go on trying for half a minute.
-            get_hf_file_metadata(
-                hf_hub_url(REPOSITORY, name, revision=REVISION), token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT
-            )
-        content = Path(hf_hub_download(REPOSITORY, name, revision=REVISION, token=False)).read_bytes()
+        # The hub's own download would keep a second copy, and with no network go on trying for half a minute.
+        response = get_session().get(hf_hub_url(REPOSITORY, name, revision=REVISION), timeout=timeout)
+        content = response.raise_for_status().content
     except Exception as error:  # the hub passes on the errors of whichever HTTP client it uses
         raise ModelError(
             f"Could not download the model {REPOSITORY} ({type(error).__name__}). Connect to the network once, "
