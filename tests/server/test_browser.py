@@ -45,8 +45,26 @@ def test_the_address_holds_a_query_for_the_note_and_no_password(notes, cli, path
     assert (login["bolt"], login["user"], login["password"]) == (address.uri, address.user, address.password)
     assert login["password"] not in login["url"]
     [query] = parse_qs(urlsplit(login["url"]).query)["arg"]
-    drawn = {node["path"] for (walk,) in notes.cypher(query) for node in walk.nodes}
+    drawn = {node["path"] for row in notes.cypher(query) for walk in filter(None, row) for node in walk.nodes}
     assert drawn == {path, "redis.md", "forecast.md"}
+
+
+def test_the_guides_query_about_the_past_gives_paths_to_draw(notes):
+    notes.index(STORY, at="2025-01-01")
+    notes.index({"outage.md": None})
+    query = next(query for query in GUIDE if "AS moment" in query)
+    assert {walk.relationships[0].type for (walk,) in notes.cypher(query)} == {"FOLLOWS", "PAST_FOLLOWS"}
+
+
+@pytest.mark.parametrize(("name", "others"), [("redis", 7), ("lunch", 0)])
+def test_a_notes_query_marks_it_among_a_few_others(notes, name, others):
+    notes.index(STORY | {f"effect-{n}.md": note(f"Effect {n}.", follows="redis") for n in range(30)})
+    [query] = parse_qs(urlsplit(notes.graph.browser(name).url).query)["arg"]
+    rows = notes.cypher(query)
+    assert {(marked.start_node["path"], marked.relationships[0].type) for marked, _ in rows} == {
+        (f"{name}.md", "CURRENT")
+    }
+    assert len({walk.end_node["path"] for _, walk in rows if walk}) == others
 
 
 def test_the_command_opens_that_address_unless_told_not_to(team, cli, tmp_path):
@@ -84,11 +102,12 @@ def test_browser_draws_the_graph_in_our_style_and_contacts_no_other_site(local):
 
         circles = page.locator("g.node")
         page.get_by_test_id("editor-Run").click()
-        expect(circles).to_have_count(3)
+        expect(circles).to_have_count(3 + 1)  # the layer that marks the note
+        expect(page.locator("g.relationship", has_text="this note")).to_have_count(1)
         page.locator("pre.runnable", has_text="What links to what").click()
         page.get_by_test_id("editor-Run").click()
-        expect(circles).to_have_count(3 + 2)
+        expect(circles).to_have_count(4 + 2)
         captions = sorted(caption.strip() for caption in circles.all_text_contents())
-        assert captions == ["Forecast", "Forecast", "Outage", "Use Redis", "Use Redis"]
+        assert captions == ["1", "Forecast", "Forecast", "Outage", "Use Redis", "Use Redis"]
         expect(circles.first.locator("circle.b-outline")).to_have_attribute("fill", "#1F62C4")
     assert {urlsplit(url).hostname for url in tried - blocked} - {None} == {"localhost"}
