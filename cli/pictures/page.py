@@ -1,86 +1,169 @@
-"""One HTML file that needs nothing else. page.js draws the `Page` that is written into it."""
+"""The web page as one file that needs nothing else. web/assets/file.js answers from the `File` written into it."""
 
-import base64
-import hashlib
-import html
-from pathlib import Path
-from string import Template
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import Any, cast
 
-from msgspec import Struct, json
+from msgspec import Struct
 
-from ...graph.analyst.past import former_neighbours
-from ...graph.domain.edges import Basis
+from ...graph.analyst.past import MissingCause, PastLayer, PastLink, ever_reached, past_layers, past_links, past_missing
+from ...graph.domain.edges import Basis, walked
 from ...graph.domain.errors import UsageError
-from ...graph.results import Ref, Route, Timeline, Walk
+from ...graph.domain.times import EARLIEST
+from ...graph.questions.notes import By, _label
+from ...graph.questions.ordering import causes_first
+from ...graph.results import Ref, Related, Route, Timeline, Walk
 from ...graph.view.view import View
 from ..render.text import clean
-from .frames import Frames, frames_of
-from .layout import Layout, lay_out
+from ..web.document import document
+from ..web.links import Links
+from ..web.markdown import Element
+from ..web.questions import readable_walk
+from .texts import Texts
 
-FOLDER = Path(__file__).parent
 LARGEST_GRAPH = 300
 LARGEST_TIMELINE = 5_000
-MOST_FORMER_NOTES = 20
+MOST_FORMER_NOTES = 300
+MOST_CANDIDATES = 3_000
 
 
-class Page(Struct, frozen=True):
-    """A graph has a `layout`, and a timeline has `periods`. Both name notes by their positions in the frames."""
+class Note(Struct, frozen=True):
+    """`links` are ids, by the names that its versions use."""
+
+    id: str
+    versions: list[PastLayer]
+    links: dict[str, str]
+
+
+class Walked(Struct, frozen=True, tag="walk"):
+    """`notes` are those of the last moment. Up to `partial_from`, the file has all that the walk then reached."""
+
+    start: str
+    direction: str
+    notes: list[str]
+    depth: int | None
+    partial_from: str | None
+    reasons: list[str]
+    related: list[Related]
+
+
+class Routed(Struct, frozen=True, tag="route"):
+    """`edges` are those of the last moment, as pairs of ids: the effect, then the cause."""
+
+    edges: list[tuple[str, str]]
+
+
+class Periods(Struct, frozen=True, tag="timeline"):
+    """`labels` are the periods that each layer is in, by its id. `notes` are in the last moment's order."""
+
+    notes: list[str]
+    labels: dict[str, list[str]]
+    dated: bool
+
+
+class File(Struct, frozen=True):
+    """`texts`, `fields` and `pieces` are as in `Texts`."""
 
     title: str
+    vault: str
+    timezone: str
     notices: list[str]
-    frames: Frames
-    focus: int | None = None
-    layout: Layout | None = None
-    periods: list[tuple[str, list[int]]] | None = None
-
-    def html(self) -> str:
-        parts = {kind: (FOLDER / f"page.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")}
-        return Template(parts["html"]).substitute(
-            title=html.escape(clean(self.title)),
-            style=parts["css"],
-            script=parts["js"],
-            script_hash=base64.b64encode(hashlib.sha256(parts["js"].encode()).digest()).decode(),
-            data=json.encode(self).decode().replace("<", r"\u003c"),  # so that no text can end its script element
-        )
+    answer: Walked | Routed | Periods
+    notes: list[Note]
+    links: list[PastLink]
+    missing: list[MissingCause]
+    texts: dict[str, list[int]]
+    fields: list[dict[str, Any]]
+    pieces: list[list[Element | str]]
 
 
-def graph_page(view: View, answer: Walk | Route, notes: list[Ref], basis: Basis) -> Page:
-    """`notes` are all those of the answer, in causal order."""
-    ids = [note.id for note in notes]
+def page(view: View, answer: Walk | Route | Timeline, notes: list[Ref], basis: Basis) -> str:
+    """`notes` are all those of the answer, in its order."""
+    ids = list(dict.fromkeys(note.id for note in notes))
+    if isinstance(answer, Timeline):
+        _require_at_most(LARGEST_TIMELINE, ids, "narrow the timeline with filters")
+        layers, links = past_layers(view, ids), past_links(view, ids, basis)
+        return _write(view, "Timeline", answer, _periods(answer, ids, layers), _in_order(layers, links), layers, links)
+
     _require_at_most(LARGEST_GRAPH, ids, "draw fewer, or use --format dot")
-    former: list[str] = []
-    if isinstance(answer, Walk):
-        causes = answer.direction == "why"
-        title = f"What led to “{answer.note.title}”" if causes else f"What came of “{answer.note.title}”"
-        former = former_neighbours(view, ids, basis, causes=causes, limit=MOST_FORMER_NOTES)
-        ids = former + ids if causes else ids + former
-        focus = ids.index(answer.note.id)
-    else:
+    others = {edge.type for edge in answer.edges if not edge.basis}
+    if isinstance(answer, Route):
         title = f"From “{notes[0].title}” to “{notes[-1].title}”" if notes else "No notes"
-        focus = None
+        id_of = {note.path: note.id for note in notes}
+        route = Routed([(id_of[edge.from_], id_of[edge.to]) for edge in answer.edges])
+        return _write(view, title, answer, route, ids, past_layers(view, ids), past_links(view, ids, basis, *others))
 
-    frames = frames_of(view, ids, former, basis, *{edge.type for edge in answer.edges if not edge.basis})
-    days = [note.versions[-1].day for note in frames.notes]
-    layout = lay_out(days, [(arrow.cause, arrow.effect) for arrow in frames.arrows])
-    legend = (
-        "Time runs down the page, and arrows run from cause to effect. A dashed one is only likely; click a note for "
-        "the evidence. Yellow marks what changed at the moment shown."
+    title = f"What {'led to' if answer.direction == 'why' else 'came of'} “{answer.note.title}”"
+    walk, former = _walked(view, answer, ids, basis, *others)
+    layers, links = past_layers(view, ids + former), past_links(view, ids + former, basis, *others)
+    return _write(view, title, answer, walk, _in_order(layers, links) if former else ids, layers, links)
+
+
+def _write(
+    view: View,
+    title: str,
+    answer: Walk | Route | Timeline,
+    shape: Walked | Routed | Periods,
+    ids: list[str],
+    layers: dict[str, list[PastLayer]],
+    links: list[PastLink],
+) -> str:
+    if view.as_of:
+        title += f", as of {view.as_of.astimezone(view.vault.calendar.zone):%Y-%m-%d}"
+    texts, linked = Texts(view, (layers[id] for id in ids)), Links(view, ids, EARLIEST)
+    notes = []
+    for id in ids:
+        targets = linked.resolve(id, layers[id][-1].path, texts.link_names(layers[id]))
+        notes.append(Note(id, layers[id], {name: to.id for name, to in targets.items() if to.id in layers}))
+    file = File(
+        title=title,
+        vault=PurePath(view.vault.source).name,
+        timezone=view.vault.calendar.timezone,
+        notices=answer.notices,
+        answer=shape,
+        notes=notes,
+        links=links,
+        missing=past_missing(view, ids),
+        texts=texts.versions,
+        fields=texts.fields,
+        pieces=texts.pieces,
     )
-    return Page(_dated(title, view), [legend, *answer.notices], frames, focus, layout)
+    return document("file", clean(title), file)
 
 
-def timeline_page(view: View, answer: Timeline) -> Page:
-    ids = list(dict.fromkeys(note.id for period in answer.periods for note in period.notes))
-    _require_at_most(LARGEST_TIMELINE, ids, "narrow the timeline with filters")
-    position = {id: number for number, id in enumerate(ids)}
-    periods = [(period.label, [position[note.id] for note in period.notes]) for period in answer.periods]
-    legend = "Yellow marks what changed at the moment shown."
-    frames = frames_of(view, ids, [], "likely")
-    return Page(_dated("Timeline", view), [legend, *answer.notices], frames, periods=periods)
+def _walked(view: View, answer: Walk, ids: list[str], basis: Basis, *others: str) -> tuple[Walked, list[str]]:
+    """The walk, and the notes that it reached only at earlier moments."""
+    start, direction = answer.note.id, answer.direction
+    [whole] = view.ask(f"walk/{direction}", ids=[start], depth=None, limit=None, **walked(basis, *others))
+    left_out = {id for id, _ in whole["found"]}.difference(ids)
+    # An answer does not say what depth was asked for, but one that stops short of the whole walk shows it.
+    depth = max(step.depth for step in answer.notes) if left_out and not answer.truncated else None
+    reached = ever_reached(view, start, basis, *others, causes=direction == "why", depth=depth, limit=MOST_CANDIDATES)
+    former = [id for id in reached or () if id not in ids and not (answer.truncated and id in left_out)]
+    former = former[: len(ids) if answer.truncated else MOST_FORMER_NOTES]
+    held = {*ids, *former}
+    partial_from = "" if reached is None else min((at for id, at in reached.items() if id not in held), default=None)
+    quoted = readable_walk(answer)
+    return Walked(start, direction, ids, depth, partial_from, quoted.reasons, quoted.related), former
 
 
-def _dated(title: str, view: View) -> str:
-    return f"{title}, as of {view.as_of.astimezone(view.vault.calendar.zone):%Y-%m-%d}" if view.as_of else title
+def _in_order(layers: dict[str, list[PastLayer]], links: Sequence[PastLink]) -> list[str]:
+    """One order for all earlier moments, so that notes keep their places: causes first, and then by date."""
+    by_date = sorted(layers, key=lambda id: (max(it.date or "" for it in layers[id]) or "undated", layers[id][-1].path))
+    return causes_first(by_date, ((link.effect, link.cause) for link in links if link.type != "SUPERSEDES"))
+
+
+def _periods(answer: Timeline, ids: list[str], layers: dict[str, list[PastLayer]]) -> Periods:
+    """An answer does not say what its periods are, but its labels show it."""
+    placed = [(period.label, note) for period in answer.periods for note in period.notes]
+    kinds: tuple[By, ...] = ("month", "day", "week")
+    by = next((by for by in kinds if all(_label(note, by) == label for label, note in placed)), None)
+    labels = {
+        layer.id: [_label(cast(Ref, layer), by)] if by else layer.episodes or ["no episode"]
+        for versions in layers.values()
+        for layer in versions
+    }
+    return Periods(ids, labels, dated=by is not None)
 
 
 def _require_at_most(most: int, ids: list[str], cure: str) -> None:
