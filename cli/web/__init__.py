@@ -22,4 +22,4 @@ def page() -> str:
 
 def policy() -> str:
     """The page's Content-Security-Policy header."""
-    return f"{document.policy('service')}; frame-ancestors 'none'"
+    return document.policy("service")
