@@ -162,8 +162,9 @@ def _readable_edges(edges: list[Edge]) -> list[Edge]:
 def _reading(view: View, name: str, version: int | None, changes: bool) -> Reading:
     found = find_note(view, name, deleted=True)
     versions = past_layers(view, [found.id])[found.id]  # before the view is rewound to one of them
-    if version is None and found.deleted:
-        version = found.layer
+    asked = len(versions) if version is None else version
+    if any(layer.number == asked and layer.change == "deleted" for layer in versions):
+        version = asked - 1
     shown = notes.get_note(view, name if version is None else f"{name}@{version}")
     earlier = [layer for layer in versions if layer.number < shown.layer and layer.change != "deleted"]
     text = None if shown.pruned else _text(shown.frontmatter, shown.body)

@@ -1,4 +1,4 @@
-"""Mermaid and DOT, and what goes into an HTML file. tests/page/ opens those files in Chromium."""
+"""Mermaid and DOT, and what goes into an HTML file. tests/web/ opens those files in Chromium."""
 
 import html
 import json
@@ -8,8 +8,8 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from page.driving import HOSTILE, hostile_notes
 from support import note
+from web.driving import HOSTILE, hostile_notes
 
 from backstory import UsageError
 from backstory.cli.pictures import draw, texts

@@ -16,7 +16,7 @@ async function show() {
   if (mine !== turn) return; // the reader has gone on
   const failure = time.reason ?? loaded.reason;
   const moment = time.value ?? { ...shown.moment, at: null, earlier: null, later: null, reason: null };
-  const { title, content } = failure ? failed(failure) : view.draw(loaded.value, { route, moment });
+  const { title, content } = failure ? failed(failure) : drawn(view, loaded.value, { route, moment });
 
   const kept = document.activeElement.dataset?.keep;
   const listScroll = document.querySelector(".versions")?.scrollTop;
@@ -29,12 +29,23 @@ async function show() {
   shown = { route, hash: location.hash, moment };
 }
 
+function drawn(view, loaded, context) {
+  try {
+    return view.draw(loaded, context);
+  } catch (failure) {
+    return failed(failure);
+  }
+}
+
 function noSuchView() {
   throw new Refusal("There is nothing at this address.");
 }
 
 function failed(failure) {
-  if (!(failure instanceof Refusal)) throw failure;
+  if (!(failure instanceof Refusal)) {
+    reportError(failure);
+    return failed(new Refusal(`The page has a fault: ${failure.message}`, 500));
+  }
   if (failure.status === 401) return { title: "Sign in", content: source.signIn(failure.message) };
   const passing = failure.status === 429 || failure.status >= 500;
   const title = passing ? "That did not work" : "Nothing to show";
@@ -91,7 +102,7 @@ async function submitSearch(event) {
   if (!q) return show();
   $("view").ariaBusy = "true";
   const staysInTrace = route.view === "trace";
-  const found = staysInTrace ? null : await Promise.resolve().then(() => findNotes({ q, at: route.at })).catch(() => null); // the view says why
+  const found = staysInTrace ? null : await findNotes({ q, at: route.at }).catch(() => null); // the view says why
   if (mine !== turn) return;
   const note = found && noteMeant(found, q);
   const target = address(note ? { view: "note", note: note.path, q } : { view: staysInTrace ? "trace" : "search", q });

@@ -8,10 +8,10 @@ const MOST_CHANGES = 8;
 let lastSearch = {};
 
 /** Opening a note from the search box asks twice in a row, so an answer is kept for a moment. */
-function findNotes({ q = "", at }) {
+async function findNotes({ q = "", at }) {
   const key = JSON.stringify([q, at]);
   if (lastSearch.key !== key || Date.now() > lastSearch.until) {
-    lastSearch = { key, until: Date.now() + 2000, answer: source.search({ query: q, as_of: at }) };
+    lastSearch = { key, answer: await source.search({ query: q, as_of: at }), until: Date.now() + 2000 };
   }
   return lastSearch.answer;
 }
@@ -113,8 +113,8 @@ const frontView = {
   draw([{ changes }, { notes, total }], context) {
     const { moment } = context;
     const touched = (it) => {
-      const view = it.change === "added" || it.change === "deleted" ? "note" : "history";
-      return el("p.touched", badge(it.change, it.change === "renamed" ? "moved" : it.change), " ", noteLink(it, { view }));
+      const to = it.change === "added" || it.change === "deleted" ? {} : { view: "history", v: it.number };
+      return el("p.touched", badge(it.change, it.change === "renamed" ? "moved" : it.change), " ", noteLink(it, to));
     };
     const change = (some) =>
       el(

@@ -18,8 +18,10 @@ const hint = (...text) => el("p.hint", text);
 const heading = (text) => el("h1", { tabindex: "-1", dir: "auto" }, phrase(text));
 const section = (title, ...content) => el("section", el("h2", title), content);
 
-/** A title or a sentence, with what is between backticks as code. */
-function phrase(text, show = (part) => part) {
+/** A title or a sentence, with what is between backticks as code, and a table's cells parted by dots. */
+function phrase(written, show = (part) => part) {
+  const cells = written.replace(/(?:\|\s*:?-{3,}:?\s*)+/g, "|").split(/\s*\|[\s|]*/);
+  const text = /^\||\|\s*:?---/.test(written) ? cells.filter(Boolean).join(" · ") : written;
   return text.split(/(?<!`)`([^`]+)`(?!`)/).map((part, at) => (at % 2 ? el("code", show(part)) : show(part)));
 }
 
@@ -55,7 +57,7 @@ function quotation(edge) {
 
 /** A notice is a cause and then a cure, and a cure that is for a programmer is left out. */
 function plainly(message) {
-  return message.replace(/; [^;]*(`|--\w).*$/s, ".");
+  return message.replace(/^`\w+`: /, "").replace(/; [^;]*(`|--\w).*$/s, ".");
 }
 
 function notices(messages) {

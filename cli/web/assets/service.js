@@ -37,7 +37,7 @@ async function post(path, keywords) {
 }
 
 function signIn(message) {
-  const input = el("input", { id: "token", type: "password", required: true, autocomplete: "current-password", "data-first": true });
+  const input = el("input", { id: "token", type: "password", required: true, autocomplete: "one-time-code", "data-first": true });
   const submit = (event) => {
     event.preventDefault();
     keepToken(input.value.trim());

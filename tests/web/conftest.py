@@ -2,8 +2,8 @@ import shutil
 from contextlib import ExitStack
 
 import pytest
-from page.driving import DESKTOP, NO_OTHER_HOSTS, Reader, serving
 from playwright.sync_api import sync_playwright
+from web.driving import DESKTOP, NO_OTHER_HOSTS, Reader, serving
 
 from backstory.cli.pictures import draw
 
@@ -26,7 +26,7 @@ def visit(browser):
         page.set_default_timeout(20_000)
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
-        page.on("console", lambda said: "the server responded with" in said.text or faults.append(said.text))
+        page.on("console", lambda said: said.text.startswith("Failed to load resource") or faults.append(said.text))
         page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
         return Reader(page, url, token)
 

@@ -90,7 +90,7 @@ class Reader:
 
     def marks(self):
         """What is marked as removed, and as added."""
-        return self.texts("#view :is(del, .removed)"), self.texts("#view :is(ins, .added)")
+        return self.texts("#view :is(del, .removed):not(.badge)"), self.texts("#view :is(ins, .added):not(.badge)")
 
     @property
     def text(self):

@@ -1,8 +1,8 @@
 """What the served page and the offline file must both do."""
 
 import pytest
-from page.driving import DESKTOP, HOSTILE, PHONE, hostile_notes
 from support import note
+from web.driving import DESKTOP, HOSTILE, PHONE, hostile_notes
 
 ACTIVE = """
 <script>alert(1)</script>
