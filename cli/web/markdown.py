@@ -31,8 +31,11 @@ _UNWRAPPED = {"abbr", "caption", "col", "colgroup", "figcaption", "font", "ins",
 _EMPTY = {"br", "hr"}
 _NUMBERS = ("start", "colspan", "rowspan")
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+# On markup that is left open, Python's parser takes quadratic time or raises, so it is given only whole tags.
+_NO_TAG = re.compile(r"""<(?!/?[a-zA-Z](?:[^<>"']|"[^<>"]*+"|'[^<>']*+')*+>)""")
 _BOUNDARY = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(?P<closes>/)?(?P<holder>blockquote|details|div|dl|ol|table|ul)\b"
+    rf"{_COMMENT.pattern}|<(?P<closes>/)?(?P<holder>blockquote|details|div|dl|ol|table|ul)\b"
     r"|\n(?=<(?:p|h[1-6r]|pre|blockquote|div|ol|table|ul)\b)",
     re.DOTALL,
 )
@@ -62,7 +65,7 @@ def pieces(body: str) -> list[str]:
 def elements(piece: str) -> list[Element | str]:
     """One piece as a tree. A tag that is not known to be harmless becomes text, and comments are left out."""
     builder = _Builder()
-    builder.feed(piece.replace("<![", "&lt;!["))  # which the parser may raise on
+    builder.feed(_NO_TAG.sub("&lt;", _COMMENT.sub("", piece)))
     builder.close()
     return _tidied(builder.open[0]).children
 
@@ -173,9 +176,9 @@ def _link(tag: str, address: str, children: list[Element | str], attributes: dic
     if _WEB.match(address):
         return Element(tag, children, attributes | {"href": address, "names": [address.partition("#")[0]]})
     written, label = unquote(address), children[0] if len(children) == 1 and isinstance(children[0], str) else ""
-    if label and not re.search("[./#]", written):  # a page's name, or the label that Dendron puts first
-        written = f"{written}|{label}"
-        children = [readable(f"[[{written}]]") or label] if not re.search(r"[\[\]]", written) else children
-    names = list(dict.fromkeys([*targets_of("inline", address), *targets_of("wiki", written)]))
+    piped = f"{written}|{label}"
+    if label.startswith("dendron://") or (label and not re.search(r"[./#\[\]]", written) and "]" not in label):
+        children = [readable(f"[[{piped}]]") or label]  # Dendron puts the label first
+    names = list(dict.fromkeys([*targets_of("inline", address), *targets_of("wiki", piped)]))
     read = {"names": names, "anchor": unquote(address.partition("#")[2])}
     return Element(tag, children, attributes | {name: value for name, value in read.items() if value})

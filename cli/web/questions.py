@@ -58,7 +58,7 @@ class Text(Result, frozen=True, kw_only=True):
 class Reading(Result, frozen=True, kw_only=True):
     """A note in one version, with the notes next to it then. `links` are paths, by the names that its text uses.
 
-    `text` is None if it was pruned, and so is `before`, the text of the version before, unless that was asked for.
+    `text` is None if it was pruned. `before` is the text of the version before, if that was asked for and is kept.
     """
 
     note: FullNote
@@ -69,6 +69,7 @@ class Reading(Result, frozen=True, kw_only=True):
     neighbours: list[Ref]
     edges: list[Edge]
     missing: list[MissingCause]
+    outlinks: list[str]
     backlinks: list[str]
     notices: list[str]
 
@@ -176,8 +177,9 @@ def _reading(view: View, name: str, version: int | None, changes: bool) -> Readi
     linked = Links(view, [found.id], view.moment).resolve(found.id, shown.path, link_names(text.blocks if text else []))
     [causal] = view.ask("read/links", id=found.id, types=with_past(*meaning("cause")))
     [plain] = view.ask("read/links", id=found.id, types=with_past(*meaning("link", "relation")))
-    near = [id for some in (*causal.values(), plain["backlinks"]) for id, _ in some[:MOST_NEIGHBOURS]]
-    neighbours = view.refs(Ref, dict.fromkeys(near))
+    lists = [*causal.values(), *plain.values()]
+    neighbours = view.refs(Ref, dict.fromkeys(id for some in lists for id, _ in some[:MOST_NEIGHBOURS]))
+    is_cut = any(some[MOST_NEIGHBOURS:] for some in lists)
     edges = causes.edges_among(view, [shown, *neighbours], "likely")
     return Reading(
         note=structs.replace(shown, text="", body="", frontmatter={}, links=[], backlinks=[], notices=[]),
@@ -188,10 +190,9 @@ def _reading(view: View, name: str, version: int | None, changes: bool) -> Readi
         neighbours=neighbours,
         edges=_readable_edges([edge for edge in edges if shown.path in (edge.from_, edge.to)]),
         missing=missing_causes(view, [found.id]),
+        outlinks=[path for _, path in plain["links"][:MOST_NEIGHBOURS]],
         backlinks=[path for _, path in plain["backlinks"][:MOST_NEIGHBOURS]],
-        notices=[f"Only the first {MOST_NEIGHBOURS} notes of each list beside the text are shown."]
-        if any(some[MOST_NEIGHBOURS:] for some in (*causal.values(), plain["backlinks"]))
-        else [],
+        notices=[f"Each of these lists stops at {MOST_NEIGHBOURS} notes."] if is_cut else [],
     )
 
 

@@ -2,7 +2,7 @@
 
 usage: page.py VAULT [NOTE [WORDS [DAY]]]
 
-VAULT is an indexed folder. Let it be fully embedded first, or `serve` makes vectors meanwhile. The defaults suit the EIPs.
+VAULT is an indexed folder. Embed it fully first, or `serve` does that meanwhile. The defaults suit the EIPs.
 """
 
 import shutil

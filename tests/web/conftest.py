@@ -22,7 +22,7 @@ def visit(browser):
     pages, faults = [], []
 
     def open_page(url, token=None, screen=DESKTOP):
-        pages.append(page := browser.new_page(viewport=screen))
+        pages.append(page := browser.new_page(viewport=screen, locale="en-US"))
         page.set_default_timeout(20_000)
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)

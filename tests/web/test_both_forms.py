@@ -101,8 +101,10 @@ def test_a_reader_finds_a_note_and_takes_it_back_in_time(demo, read, screen):
     reader.page.keyboard.press("Tab")
     assert reader.page.evaluate("document.activeElement.closest('#view') !== null")
 
-    reader.set_date("2025-03-31")
-    assert "under 200 scans" in reader.text and "Version 2 of 2" in reader.text
+    reader.page.get_by_label("As of").press_sequentially("03312025", delay=40)
+    reader.page.get_by_text("Version 2 of 2").wait_for()
+    assert reader.page.inner_text("#moment") == "As of 31 Mar 2025"
+    assert "under 200 scans" in reader.text
     reader.click("Effects")
     expected = demo.graph.after("traffic-forecast", as_of="2025-03-31")
     assert set(reader.paths()) == {ref.path for ref in [expected.note, *expected.notes]}

@@ -28,6 +28,14 @@ def test_a_walk_in_the_past_is_what_as_of_gives_or_says_that_it_is_less(notes, o
     assert LESS in reader.text
 
 
+def test_a_walk_from_before_its_note_was_written_shows_the_others(notes, open_file):
+    notes.index({"a.md": "A"}, at="2025-01-01")
+    notes.index({"b.md": note("# B", follows="a")}, at="2025-02-01")
+    reader = open_file(notes, notes.graph.why("b"))
+    reader.step_back()
+    assert reader.paths() == ["a.md"] and "“B” was not among the notes" in reader.text
+
+
 def test_a_timeline_puts_each_note_under_the_month_that_it_then_had(notes, open_file):
     notes.index({"a.md": note("A", date="2024-05-01"), "b.md": note("B", date="2024-03-01")}, at="2025-01-01")
     notes.index({"a.md": note("A", date="2024-01-09"), "c.md": "C"}, at="2025-02-01")

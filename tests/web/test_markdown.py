@@ -1,5 +1,7 @@
 """Markdown as the trees that the page draws."""
 
+import time
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -31,7 +33,7 @@ def walk(nodes, depth=1):
         ),
         ("Use <style> *here*", [["p", ["Use <style> ", ["em", ["here"]]]]]),
         ("![A cat](cat.png)", [["p", [["image", ["A cat"]]]]]),
-        ("[x](javascript:window.close())", [["p", [["a", ["x"], {"names": ["javascript:window.close()"]}]]]]),
+        ("[x](javascript:window.close())", [["p", [["a", ["x"], {"names": ["javascript:window.close()", "x"]}]]]]),
         ("[x](#Why%20so)", [["p", [["a", ["x"], {"anchor": "Why so"}]]]]),
     ],
 )
@@ -45,6 +47,7 @@ def test_markdown_becomes_harmless_elements(body, expected):
         ("[[Café notes#Top|here]]", "Café notes", "here"),
         ("[[Node.js]]", "Node.js", "Node.js"),
         ("[[The label|dendron.topic]]", "dendron.topic", "The label"),
+        ("[[docs|dendron://site/dendron.topic#top]]", "dendron.topic", "docs"),
         ("[here][1]\n\n[1]: ../a%20b.md#top", "../a b.md", "here"),
         ("https://example.org/a.", "https://example.org/a", "https://example.org/a"),
     ],
@@ -58,6 +61,13 @@ def test_a_link_keeps_its_label_and_the_names_that_it_may_mean(link, name, label
 def test_a_list_is_one_piece_and_a_reflowed_paragraph_is_the_same():
     assert len(pieces("# A\n\n- a\n\n  b\n\n  > c\n\nEnd\n")) == 3
     assert tree("One two\nthree") == tree("One\ntwo   three")
+
+
+@pytest.mark.parametrize("opening", ["<a ", "<!--", "<a x='>"])
+def test_markup_left_open_takes_no_long_time(opening):
+    start = time.process_time()
+    tree("<div>\n" + opening * 30_000)
+    assert time.process_time() - start < 2
 
 
 PARTS = [

@@ -1,10 +1,18 @@
 // Shows the view that the address names, and runs the bar above it.
 // A view has `load(route)`, which asks `source`, and `draw(answer, {route, moment})`, which gives {title, content}.
 
-const VIEWS = { note: noteView, history: historyView, why: walkView("why"), after: walkView("after"), search: searchView, ...source.views };
+const VIEWS = {
+  note: noteView,
+  history: historyView,
+  why: walkView("why"),
+  after: walkView("after"),
+  search: searchView,
+  ...source.views,
+};
 const scrolls = new Map(); // by address, for Back
 let shown = { route: {}, hash: null, moment: {} };
 let turn = 0;
+let typedDay = null;
 
 async function show() {
   const [route, mine] = [currentRoute(), ++turn];
@@ -49,8 +57,18 @@ function failed(failure) {
   if (failure.status === 401) return { title: "Sign in", content: source.signIn(failure.message) };
   const passing = failure.status === 429 || failure.status >= 500;
   const title = passing ? "That did not work" : "Nothing to show";
-  const cure = passing ? el("button.primary", { click: show }, "Try again") : el("a", { href: address({ view: "home" }) }, "Go to the front page");
-  return { title, content: el("div.single", el("header.head", heading(title)), el("p.notice", { role: "alert" }, failure.message), cure) };
+  const cure = passing
+    ? el("button.primary", { click: show }, "Try again")
+    : el("a", { href: address({ view: "home" }) }, "Go to the front page");
+  return {
+    title,
+    content: el(
+      "div.single",
+      el("header.head", heading(title)),
+      el("p.notice", { role: "alert" }, failure.message),
+      cure,
+    ),
+  };
 }
 
 /** Scroll and focus. A new view starts at its heading, and a step through time leaves the reader where they are. */
@@ -62,7 +80,8 @@ function settle(route, kept, listScroll) {
   if (list) {
     list.scrollTop = listScroll ?? 0;
     const { offsetTop } = list.querySelector("[aria-current]");
-    if (offsetTop < list.scrollTop || offsetTop > list.scrollTop + list.clientHeight - 60) list.scrollTop = offsetTop - 120;
+    if (offsetTop < list.scrollTop || offsetTop > list.scrollTop + list.clientHeight - 60)
+      list.scrollTop = offsetTop - 120;
   }
   const again = kept && $("view").querySelector(`[data-keep="${kept}"][href]`);
   const first = $("view").querySelector("[data-first]");
@@ -82,7 +101,8 @@ function paintBar(route, moment) {
   $("home").textContent = moment.vault ?? "Backstory";
   $("home").href = address({ view: "home" });
   if (route.q !== shown.route.q) $("find").value = route.q ?? "";
-  if ($("day").value !== day) $("day").value = /^\d{4}-\d\d-\d\d$/.test(day) ? day : "";
+  const isTyping = document.activeElement === $("day") && route.at === typedDay;
+  if (!isTyping) $("day").value = /^\d{4}-\d\d-\d\d$/.test(day) ? day : "";
   $("earlier").ariaDisabled = !moment.earlier;
   $("later").ariaDisabled = !moment.later;
   $("past").hidden = !route.at;
@@ -118,7 +138,7 @@ for (const step of ["earlier", "later"]) {
 $("day").onchange = () => {
   const day = $("day").value;
   // A date that is still being typed is empty, or has a year such as 0020.
-  if (day >= "1000") location.hash = addressAt(day);
+  if (day >= "1000") location.hash = addressAt((typedDay = day));
   else if (!day && !$("day").validity.badInput) location.hash = addressAt(null);
 };
 $("finder").onsubmit = submitSearch;

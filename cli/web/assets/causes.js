@@ -3,7 +3,15 @@
 /** What one note follows. Those with no sentence to quote share a line for each basis. */
 function followsLines(edges, byPath) {
   const line = (basis, some) =>
-    el("p.follows", basisBadge(basis), basis === "linked" ? " to " : " follows ", joined(some.map((edge) => noteLink(byPath.get(edge.to))), "; "));
+    el(
+      "p.follows",
+      basisBadge(basis),
+      basis === "linked" ? " to " : " follows ",
+      joined(
+        some.map((edge) => noteLink(byPath.get(edge.to))),
+        "; ",
+      ),
+    );
   const strongestFirst = [...edges].sort((a, b) => strength(a) - strength(b));
   return [...grouped(strongestFirst, (edge) => (edge.evidence ? edge : basisOf(edge))).values()].map((some) => [
     line(basisOf(some[0]), some),
@@ -13,7 +21,10 @@ function followsLines(edges, byPath) {
 
 function legend(bases) {
   const shown = Object.entries(BASES).filter(([basis]) => bases.includes(basis));
-  return el("dl.legend", shown.map(([basis, meaning]) => el("div", el("dt", basisBadge(basis)), el("dd", meaning))));
+  return el(
+    "dl.legend",
+    shown.map(([basis, meaning]) => el("div", el("dt", basisBadge(basis)), el("dd", meaning))),
+  );
 }
 
 /** `notes` are in causal order. A missing cause goes just above the first note that names it. */
@@ -33,8 +44,12 @@ function causalMap({ notes, edges, missing = [], focus }, context) {
     rows.push(entry(note, context, followsLines(causesOf.get(note.path) ?? [], byPath)));
     rows.at(-1).dataset.kind = note.path === focus?.path ? "focus" : note.superseded_by.length ? "superseded" : "note";
   }
-  for (const edge of edges) arrows.push({ cause: rowOf.get(edge.to), effect: rowOf.get(edge.from), basis: basisOf(edge) });
-  return { map: rail(rows, arrows), key: arrows.length > 0 && section("Arrows run from cause to effect", legend(arrows.map((arrow) => arrow.basis))) };
+  for (const edge of edges)
+    arrows.push({ cause: rowOf.get(edge.to), effect: rowOf.get(edge.from), basis: basisOf(edge) });
+  return {
+    map: rail(rows, arrows),
+    key: arrows.length > 0 && section("Arrows run from cause to effect", legend(arrows.map((arrow) => arrow.basis))),
+  };
 }
 
 function missingEntry(name) {
@@ -55,13 +70,27 @@ function walkView(direction) {
       const links = walk.links.filter((note) => !walk.related.some((other) => other.id === note.id));
       const main = [
         notices(walk.notices.filter((notice) => !isEmpty || !/follows nothing|Nothing follows/.test(notice))),
-        isEmpty ? hint(isWhy ? "No cause of this note is known." : "Nothing is known to have come of this note.") : section(title, map),
+        isEmpty
+          ? hint(isWhy ? "No cause of this note is known." : "Nothing is known to have come of this note.")
+          : section(title, map),
       ];
       const beside = [
-        walk.reasons.length > 0 && section("In its own words", walk.reasons.map((reason) => el("p.reason", el("q", phrase(reason))))),
+        walk.reasons.length > 0 &&
+          section(
+            "In its own words",
+            walk.reasons.map((reason) => el("p.reason", el("q", phrase(reason)))),
+          ),
         key,
-        related.length > 0 && section(`Related, but not known to be ${isWhy ? "causes" : "effects"}`, el("ul.entries.related", related)),
-        links.length > 0 && section(isWhy ? "It only links to" : "Only linked from", el("ul.entries", links.map((note) => entry(note, context)))),
+        related.length > 0 &&
+          section(`Related, but not known to be ${isWhy ? "causes" : "effects"}`, el("ul.entries.related", related)),
+        links.length > 0 &&
+          section(
+            isWhy ? "It only links to" : "Only linked from",
+            el(
+              "ul.entries",
+              links.map((note) => entry(note, context)),
+            ),
+          ),
       ];
       return {
         title: `What ${isWhy ? "led to" : "came of"} “${walk.note.title}”`,
@@ -84,21 +113,28 @@ const routeView = {
   },
 };
 
-/** A note's direct causes and effects, and the other notes that link to it. */
-function neighbourhood({ note, neighbours, edges, missing, backlinks }, context) {
+/** A note's direct causes and effects, and its plain links either way. */
+function neighbourhood({ note, neighbours, edges, missing, outlinks, backlinks }, context) {
   const byPath = new Map([note, ...neighbours].map((other) => [other.path, other]));
   const item = (other, edge) =>
-    el("li.entry", el("p.name", joined([noteLink(other), edge && basisBadge(basisOf(edge)), ...marksOf(other, context)], " ")), edge && quotation(edge));
+    el(
+      "li.entry",
+      el("p.name", joined([noteLink(other), edge && basisBadge(basisOf(edge)), ...marksOf(other, context)], " ")),
+      edge && quotation(edge),
+    );
   const side = (own, far) =>
     edges
       .filter((edge) => edge[own] === note.path)
       .sort((a, b) => strength(a) - strength(b))
       .map((edge) => item(byPath.get(edge[far]), edge));
   const isCausal = (path) => edges.some((edge) => edge.from === path || edge.to === path);
+  const plain = (paths) =>
+    paths.filter((path) => !isCausal(path) && byPath.has(path)).map((path) => item(byPath.get(path)));
   const lists = {
     "Comes from": [...side("from", "to"), ...missing.map((cause) => missingEntry(cause.name))],
     "Leads to": side("to", "from"),
-    "Also linked from": backlinks.filter((path) => !isCausal(path) && byPath.has(path)).map((path) => item(byPath.get(path))),
+    "Links to": plain(outlinks),
+    "Linked from": plain(backlinks),
   };
   return Object.entries(lists).map(([title, items]) => items.length > 0 && section(title, shortList(items)));
 }
@@ -108,5 +144,8 @@ const SHORT_LIST = 6;
 function shortList(items) {
   if (items.length <= SHORT_LIST + 2) return el("ul.entries", items);
   const rest = items.slice(SHORT_LIST);
-  return [el("ul.entries", items.slice(0, SHORT_LIST)), el("details", el("summary", `${rest.length} more`), el("ul.entries", rest))];
+  return [
+    el("ul.entries", items.slice(0, SHORT_LIST)),
+    el("details", el("summary", `${rest.length} more`), el("ul.entries", rest)),
+  ];
 }

@@ -3,7 +3,8 @@
 const MOST_EDITS = 1500; // beyond this many, a stretch counts as replaced whole
 const LOOK_AHEAD = 12; // how far to look for the old form of a changed block
 const ALIKE = 0.4; // the share of its words that a block must keep to be the same block
-const TOKEN = /\s+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}_]|(?<=\d)[.,](?=\d))+|./gsu;
+const TOKEN =
+  /\s+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}_]|(?<=\d)[.,](?=\d))+|./gsu;
 
 const isText = (node) => typeof node === "string";
 const textOf = (node) => (isText(node) ? node : (node[1] ?? []).map(textOf).join(" "));
@@ -11,7 +12,9 @@ const isMarked = (node) => !isText(node) && (["ins", "del"].includes(node[0]) ||
 
 /** The nodes `after`, with what was added inside an `ins`, and what was removed put back inside a `del`. */
 function marked(before, after) {
-  const [old, now] = [before, after].map((nodes) => nodes.flatMap((node) => (isText(node) ? (node.match(TOKEN) ?? []) : [node])));
+  const [old, now] = [before, after].map((nodes) =>
+    nodes.flatMap((node) => (isText(node) ? (node.match(TOKEN) ?? []) : [node])),
+  );
   const keyOf = (node) => JSON.stringify(node);
   const result = [];
   let [removed, added, i, j] = [[], [], 0, 0];
@@ -39,7 +42,8 @@ function differsNext(old, now) {
 /** One changed stretch. An element that is much like a removed one is taken to be that one, edited. */
 function replaced(removed, added) {
   if (removed[0] === " " && added[0] === " ") return [" ", ...replaced(removed.slice(1), added.slice(1))];
-  if (removed.at(-1) === " " && added.at(-1) === " ") return [...replaced(removed.slice(0, -1), added.slice(0, -1)), " "];
+  if (removed.at(-1) === " " && added.at(-1) === " ")
+    return [...replaced(removed.slice(0, -1), added.slice(0, -1)), " "];
   const result = [];
   const wrap = (tag, nodes) => nodes.length && result.push([tag, nodes]);
   let [i, j] = [0, 0];
@@ -64,7 +68,9 @@ function isEdited(old, now, alone) {
   if (["td", "th"].includes(now[0]) || (alone && now[0] !== "p")) return true;
   const [before, after] = [old, now].map((node) => new Set(wordsOf(textOf(node))));
   const shared = [...before].filter((word) => after.has(word)).length;
-  return shared >= ALIKE * Math.min(before.size, after.size) && shared >= (ALIKE / 4) * Math.max(before.size, after.size);
+  return (
+    shared >= ALIKE * Math.min(before.size, after.size) && shared >= (ALIKE / 4) * Math.max(before.size, after.size)
+  );
 }
 
 /** The positions [x, y] of a longest common subsequence of two lists, by Myers's algorithm. */

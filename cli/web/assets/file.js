@@ -6,7 +6,9 @@ const notesById = new Map(file.notes.map((note) => [note.id, note]));
 const allVersions = file.notes.flatMap((note) => note.versions);
 const spans = [...allVersions, ...file.links, ...file.missing];
 const moments = [...new Set(spans.flatMap((span) => [span.valid_from, span.valid_to]))].filter(Boolean).sort();
-const everyPath = new Map(allVersions.sort((a, b) => (a.valid_from < b.valid_from ? -1 : 1)).map((it) => [it.path, it.note]));
+const everyPath = new Map(
+  allVersions.sort((a, b) => (a.valid_from < b.valid_from ? -1 : 1)).map((it) => [it.path, it.note]),
+);
 const MOST_FOUND = 200;
 const ONLY_THESE = "This file has only the notes of its own answer, so others may be missing here.";
 
@@ -31,7 +33,12 @@ function stateAt(moment) {
     const [effect, cause] = [notes.get(link.effect), notes.get(link.cause)];
     if (link.type === "SUPERSEDES") cause?.superseded_by.push(effect?.path);
     else if (effect && cause && (link.basis || !edges.has(link.effect + link.cause))) {
-      edges.set(link.effect + link.cause, { ...link, from: effect.path, to: cause.path, evidence_in: link.in_cause && cause.path });
+      edges.set(link.effect + link.cause, {
+        ...link,
+        from: effect.path,
+        to: cause.path,
+        evidence_in: link.in_cause && cause.path,
+      });
     }
   }
   return { notes, edges: [...edges.values()], missing: file.missing.filter(holds), isLast: moment === momentAt() };
@@ -45,7 +52,9 @@ function noteAt(path, state) {
 
 function textAt(version) {
   const [fields, ...pieces] = file.texts[`${version?.note}-${version?.number}`] ?? [];
-  return fields === undefined ? null : { fields: file.fields[fields], blocks: pieces.flatMap((piece) => file.pieces[piece]) };
+  return fields === undefined
+    ? null
+    : { fields: file.fields[fields], blocks: pieces.flatMap((piece) => file.pieces[piece]) };
 }
 
 function readNote({ note: path, version: number, as_of }) {
@@ -54,7 +63,10 @@ function readNote({ note: path, version: number, as_of }) {
   const versions = every.filter((version) => version.valid_from <= moment);
   const withText = versions.filter((version) => version.change !== "deleted");
   const shown = withText.findLast((version) => number === undefined || version.number === number);
-  if (!shown) throw new Refusal(withText.length ? `${path} had no version ${number} then.` : `${path} did not exist yet at that time.`);
+  if (!shown)
+    throw new Refusal(
+      withText.length ? `${path} had no version ${number} then.` : `${path} did not exist yet at that time.`,
+    );
   const isPinned = number !== undefined || versions.at(-1) !== shown;
   const recorded = shown.recorded_at && shown.recorded_at <= moment ? shown.recorded_at : moment;
   const state = stateAt(isPinned ? recorded : moment);
@@ -69,6 +81,7 @@ function readNote({ note: path, version: number, as_of }) {
     neighbours: [...state.notes.values()],
     edges: state.edges.filter((edge) => edge.effect === id || edge.cause === id),
     missing: state.missing.filter((cause) => cause.effect === id),
+    outlinks: [],
     backlinks: [],
     notices: ["Only the notes in this file are listed."],
   };
@@ -124,9 +137,16 @@ function timelineAt({ as_of }) {
   const compare = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
   const byDate = (a, b) => compare(a.date ?? "undated", b.date ?? "undated") || compare(a.path, b.path);
   const ordered = isLast ? answer.notes.map((id) => notes.get(id)) : [...notes.values()].sort(byDate);
-  const placed = ordered.flatMap((note) => answer.labels[`${note.id}-${note.number}`].map((label) => ({ label, note })));
-  const periods = [...grouped(placed, (it) => it.label)].map(([label, some]) => ({ label, notes: some.map((it) => it.note) }));
-  periods.sort((a, b) => (answer.dated ? compare(a.label, b.label) : (a.label === "no episode") - (b.label === "no episode")));
+  const placed = ordered.flatMap((note) =>
+    answer.labels[`${note.id}-${note.number}`].map((label) => ({ label, note })),
+  );
+  const periods = [...grouped(placed, (it) => it.label)].map(([label, some]) => ({
+    label,
+    notes: some.map((it) => it.note),
+  }));
+  periods.sort((a, b) =>
+    answer.dated ? compare(a.label, b.label) : (a.label === "no episode") - (b.label === "no episode"),
+  );
   return { title: file.title, total: notes.size, periods, notices: isLast ? file.notices : [ONLY_THESE] };
 }
 
@@ -135,7 +155,9 @@ const pieceWords = [];
 /** The notes that have every word: those that it names first, then those with it in their title or path. */
 function searchFile({ query, as_of }) {
   const spaced = (text) => ` ${wordsOf(text).join(" ")} `;
-  const sought = wordsOf(query).map((word) => (/\d/.test(word) ? ` ${word} ` : /^[a-z]/.test(word) ? ` ${word}` : word));
+  const sought = wordsOf(query).map((word) =>
+    /\d/.test(word) ? ` ${word} ` : /^[a-z]/.test(word) ? ` ${word}` : word,
+  );
   const plain = (piece) => file.pieces[piece].map(textOf).join(" ");
   const hits = [];
   for (const note of sought.length ? stateAt(momentAt(as_of)).notes.values() : []) {
@@ -177,12 +199,22 @@ function momentOf({ as_of }) {
   };
 }
 
+/** The file's own walk. At a time when its note was not there, the others are still shown. */
 function ownWalkView() {
   const { load, draw } = walkView(answer.direction);
-  const note = notesById.get(answer.start).versions.at(-1).path;
+  const { path, title } = notesById.get(answer.start).versions.at(-1);
   return {
-    load: (route) => load({ ...route, note }),
-    draw: (found, context) => ({ ...draw(found, { ...context, route: { ...context.route, view: answer.direction } }), title: file.title }),
+    load(route) {
+      const { notes, edges } = stateAt(momentAt(route.at));
+      if (notes.has(answer.start)) return load({ ...route, note: path });
+      const notice = `“${title}” was not among the notes at that time. These others of this file were.`;
+      return { title: file.title, notes: [...notes.values()], edges, notices: [notice] };
+    },
+    draw(found, context) {
+      if (!found.walk) return routeView.draw(found, context);
+      const route = { ...context.route, view: answer.direction };
+      return { ...draw(found, { ...context, route }), title: file.title };
+    },
   };
 }
 
@@ -196,5 +228,6 @@ const source = {
   holds: (path) => everyPath.has(path),
   views: { home: { walk: ownWalkView, route: () => routeView, timeline: () => timelineView }[answer.type]() },
   present: "Back to the latest",
-  footer: () => `${file.title}. This file holds ${counted(file.notes.length, "note")} and their history, and asks nothing of any server.`,
+  footer: () =>
+    `${file.title}. This file holds ${counted(file.notes.length, "note")} and their history, and asks nothing of any server.`,
 };

@@ -22,13 +22,18 @@ function versionBar(reading, { route, moment }) {
   const { previous, shown, next } = versionsAround(reading);
   const step = (version, name, label) => {
     const href = version && address({ view: route.view, note: route.note, v: version.number });
-    return el("a.step", { href, "data-keep": name, "aria-label": `${name} version`, "aria-disabled": !version && "true" }, label);
+    return el(
+      "a.step",
+      { href, "data-keep": name, "aria-label": `${name} version`, "aria-disabled": !version && "true" },
+      label,
+    );
   };
   const number = el("b", `Version ${shown.number} of ${reading.versions.length}`);
   return el(
     "div.version",
     el("div", facts(number, whenRecorded(shown, moment), shown.author), shown.reason && el("p.why", shown.reason)),
-    reading.versions.length > 1 && el("div.steps", step(previous, "Previous", "‹ Previous"), step(next, "Next", "Next ›")),
+    reading.versions.length > 1 &&
+      el("div.steps", step(previous, "Previous", "‹ Previous"), step(next, "Next", "Next ›")),
   );
 }
 
@@ -44,7 +49,9 @@ function warnings(reading, { route, moment }) {
     last.change === "deleted" && warn(`This note was deleted on ${dayName(last.valid_from, moment)}.`),
     successors.length > 0 && warn("Superseded by ", joined(successors, "; "), "."),
     note.stale && warn("Something that this note rests on has changed since it was written."),
-    route.view === "note" && versionsAround(reading).next && el("p.notice", "This is an earlier version. ", noteLink({ path: route.note }, {}, "Read the latest")),
+    route.view === "note" &&
+      versionsAround(reading).next &&
+      el("p.notice", "This is an earlier version. ", noteLink({ path: route.note }, {}, "Read the latest")),
   ];
 }
 
@@ -65,9 +72,19 @@ function noteText(reading, { compare, fold }) {
   return [
     moved && hint(`Moved from ${previous.path}.`),
     compare && previous && !before && hint("The text of the version before is not here, so nothing is marked."),
-    old && !moved && !changedRows.length && !bodyChanged && hint("Nothing that a reader sees has changed: only formatting or comments."),
+    old &&
+      !moved &&
+      !changedRows.length &&
+      !bodyChanged &&
+      hint("Nothing that a reader sees has changed: only formatting or comments."),
     changedRows.length > 0 && table(changedRows),
-    rows.length > 0 && !(fold && old) && el("details.header", el("summary", joined([counted(Object.keys(text.fields).length, "field"), status], " · ")), table(fieldRows(text.fields))),
+    rows.length > 0 &&
+      !(fold && old) &&
+      el(
+        "details.header",
+        el("summary", joined([counted(Object.keys(text.fields).length, "field"), status], " · ")),
+        table(fieldRows(text.fields)),
+      ),
     el("article.prose", fold && old ? folded(body, links) : prose(body, links)),
   ];
 }
@@ -81,7 +98,13 @@ const noteView = {
     const { route } = context;
     // Marks are for a version that the reader has stepped to, and not for one that merely still holds.
     const compare = Boolean(route.v) || versionsAround(reading).shown.valid_from === route.at;
-    const matches = reading.found && el("p.matches", `${matchCount(reading.found)} for “${route.q}”. `, reading.found.results.length > 1 && el("a", { href: address({ view: "search", q: route.q }) }, "See them all"));
+    const matches =
+      reading.found &&
+      el(
+        "p.matches",
+        `${matchCount(reading.found)} for “${route.q}”. `,
+        reading.found.results.length > 1 && el("a", { href: address({ view: "search", q: route.q }) }, "See them all"),
+      );
     const main = [warnings(reading, context), versionBar(reading, context), noteText(reading, { compare })];
     const beside = [neighbourhood(reading, context), reading.notices.map((notice) => hint(notice))];
     return {
@@ -99,11 +122,21 @@ const historyView = {
       const href = version.change !== "deleted" && address({ view: "history", note: route.note, v: version.number });
       const current = version.number === reading.note.layer && "true";
       const what = version.change === "changed" ? version.formatting && "formatting only" : version.change;
-      const content = [el("span.name", version.reason ?? CHANGES[version.change]), facts(String(version.number), whenRecorded(version, moment), version.author, what)];
+      const content = [
+        el("span.name", version.reason ?? CHANGES[version.change]),
+        facts(String(version.number), whenRecorded(version, moment), version.author, what),
+      ];
       return el("li", el(href ? "a" : "div", { href, "aria-current": current, "data-keep": version.number }, content));
     };
-    const list = section(counted(reading.versions.length, "version"), el("ol.versions", reading.versions.map(item).reverse()));
-    const main = [warnings(reading, context), versionBar(reading, context), noteText(reading, { compare: true, fold: true })];
+    const list = section(
+      counted(reading.versions.length, "version"),
+      el("ol.versions", reading.versions.map(item).reverse()),
+    );
+    const main = [
+      warnings(reading, context),
+      versionBar(reading, context),
+      noteText(reading, { compare: true, fold: true }),
+    ];
     return {
       title: `The history of “${reading.note.title}”`,
       content: [noteHead(reading.note, context), el("div.columns", el("div", main), el("aside", list))],

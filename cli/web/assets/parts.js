@@ -27,7 +27,11 @@ function phrase(written, show = (part) => part) {
 
 function noteLink(note, options = {}, text = note.title) {
   if (!source.holds(note.path)) return el("span.title", phrase(text));
-  return el("a.title", { href: address({ view: "note", note: note.path, ...options }), title: note.path }, phrase(text));
+  return el(
+    "a.title",
+    { href: address({ view: "note", note: note.path, ...options }), title: note.path },
+    phrase(text),
+  );
 }
 
 function marksOf(note, { route, moment }) {
@@ -52,7 +56,11 @@ function entry(note, context, ...more) {
 
 function quotation(edge) {
   if (!edge.evidence) return null;
-  return el("p.evidence", el("q", phrase(edge.evidence)), edge.evidence_in === edge.to && el("small", " said in the cause"));
+  return el(
+    "p.evidence",
+    el("q", phrase(edge.evidence)),
+    edge.evidence_in === edge.to && el("small", " said in the cause"),
+  );
 }
 
 /** A notice is a cause and then a cure, and a cure that is for a programmer is left out. */
@@ -71,13 +79,18 @@ function tabs(label, route, items) {
 
 /** The top of each of a note's four views. */
 function noteHead(note, context) {
-  const tag = (name) => el(source.list ? "a.tag" : "span.tag", { href: source.list && address({ view: "notes", tag: name }) }, name);
+  const tag = (name) =>
+    el(source.list ? "a.tag" : "span.tag", { href: source.list && address({ view: "notes", tag: name }) }, name);
   const views = { Text: "note", Causes: "why", Effects: "after", History: "history" };
   return el(
     "header.head",
     heading(note.title),
     el("div.about", facts(note.date && dateName(note.date), note.path), marksOf(note, context), note.tags.map(tag)),
-    tabs("This note", context.route, Object.entries(views).map(([name, view]) => [name, { view, note: note.path }])),
+    tabs(
+      "This note",
+      context.route,
+      Object.entries(views).map(([name, view]) => [name, { view, note: note.path }]),
+    ),
   );
 }
 

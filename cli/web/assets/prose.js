@@ -1,6 +1,10 @@
 // Builds a note's text from the trees of markdown.py and diff.js. Only the tags named here are ever made.
 
-const BLOCK_TAGS = new Set("blockquote dd details div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre summary table tbody td tfoot th thead tr ul".split(" "));
+const BLOCK_TAGS = new Set(
+  "blockquote dd details div dl dt h1 h2 h3 h4 h5 h6 hr li ol p pre summary table tbody td tfoot th thead tr ul".split(
+    " ",
+  ),
+);
 const INLINE_TAGS = new Set("br code em kbd s strong sub sup u".split(" "));
 
 /** `links` are paths, by the names that the text uses. */
@@ -40,7 +44,8 @@ function proseLink(tag, content, { href, names = [], anchor, place }, links) {
   if (/^(https?:\/\/|mailto:)/i.test(href)) {
     return el(`a.outside${kind}`, { href, title: href, target: "_blank", rel: "noopener noreferrer" }, content);
   }
-  if (anchor && !names.length) return el("a", { href: address({ ...currentRoute(), view: "note", h: anchor }) }, content);
+  if (anchor && !names.length)
+    return el("a", { href: address({ ...currentRoute(), view: "note", h: anchor }) }, content);
   return el(`span${kind}`, { "data-place": place }, content);
 }
 
@@ -61,12 +66,28 @@ function fieldText(value) {
 
 /** A header as the rows of a table, with what differs from `before` marked. */
 function fieldRows(fields, before = fields) {
-  const row = (key, value) => ["tr", [["th", [key]], ["td", value]]];
+  const row = (key, value) => [
+    "tr",
+    [
+      ["th", [key]],
+      ["td", value],
+    ],
+  ];
   return [...new Set([...Object.keys(fields), ...Object.keys(before)])].map((key) => {
     const [old, now] = [before, fields].map((some) => Object.hasOwn(some, key) && [fieldText(some[key])]);
     if (!old || !now) return [now ? "ins" : "del", [row(key, now || old)]];
     const isPhrase = /\s/.test(old + now); // a date or a number reads better replaced whole
-    return row(key, old[0] === now[0] ? now : isPhrase ? marked(old, now) : [["del", old], ["ins", now]]);
+    return row(
+      key,
+      old[0] === now[0]
+        ? now
+        : isPhrase
+          ? marked(old, now)
+          : [
+              ["del", old],
+              ["ins", now],
+            ],
+    );
   });
 }
 
@@ -77,9 +98,11 @@ function folded(blocks, links) {
   const fold = (last) => {
     const above = last ? null : run.findLast((block) => /^h\d$/.test(block[0]));
     const hidden = run;
-    const open = (event) => {
-      event.target.nextElementSibling?.matches(".context") && event.target.nextElementSibling.remove();
-      event.target.replaceWith(el("div", prose(hidden, links)));
+    const open = ({ target }) => {
+      const passages = el("div.unfolded", { tabindex: "-1" }, prose(hidden, links));
+      if (above) target.nextElementSibling.remove();
+      target.replaceWith(passages);
+      passages.focus({ preventScroll: true });
     };
     if (run.length === 1) result.push(el("div.context", prose(run, links)));
     else if (run.length) {

@@ -17,7 +17,9 @@ function lanesOf(arrows) {
   const taken = [];
   const lanes = new Map();
   for (const span of spans.sort((a, b) => a.last - a.first - (b.last - b.first))) {
-    const free = taken.findIndex((others) => others.every((other) => other.last < span.first || span.last < other.first));
+    const free = taken.findIndex((others) =>
+      others.every((other) => other.last < span.first || span.last < other.first),
+    );
     const lane = free < 0 ? taken.push([]) - 1 : free;
     taken[lane].push(span);
     lanes.set(span.row, lane);

@@ -37,7 +37,13 @@ async function post(path, keywords) {
 }
 
 function signIn(message) {
-  const input = el("input", { id: "token", type: "password", required: true, autocomplete: "one-time-code", "data-first": true });
+  const input = el("input", {
+    id: "token",
+    type: "password",
+    required: true,
+    autocomplete: "one-time-code",
+    "data-first": true,
+  });
   const submit = (event) => {
     event.preventDefault();
     keepToken(input.value.trim());
@@ -61,7 +67,12 @@ function signOut() {
 }
 
 const source = {
-  ...Object.fromEntries(["latest", "moment", "note", "search", "trace", "walk"].map((name) => [name, (keywords) => post(`page/${name}`, keywords)])),
+  ...Object.fromEntries(
+    ["latest", "moment", "note", "search", "trace", "walk"].map((name) => [
+      name,
+      (keywords) => post(`page/${name}`, keywords),
+    ]),
+  ),
   list: (keywords) => post("api/list_notes", keywords),
   holds: () => true,
   views: { home: frontView, notes: notesView, trace: traceView },
