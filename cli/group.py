@@ -11,7 +11,7 @@ SECTIONS = {
     "Everyday": ["index", "search", "why", "after", "trace", "get-note", "history", "context", "demo"],
     "Cause and change": ["path", "chain", "stale", "diff", "changes", "timeline", "state"],
     "Lists": ["list-notes", "list-projects", "list-tags", "list-entities", "list-chains", "list-episodes"],
-    "Writing": ["write", "restore", "summarize", "watch"],
+    "Writing": ["write", "rename", "delete", "restore", "summarize", "watch"],
     "Agents, teams and analysts": ["mcp", "serve", "token", "cypher", "browser"],
     "Maintenance": ["check", "eval", "status", "export", "import", "prune", "forget", "vault", "server"],
 }

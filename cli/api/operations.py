@@ -21,7 +21,7 @@ READING = (
     *("trace", "history", "diff", "changes", "cypher", "check", "status", "list_notes", "list_groups"),
     *("list_projects", "list_tags", "list_entities", "list_chains", "list_episodes"),
 )
-WRITING = ("write", "restore", "summarize")
+WRITING = ("write", "rename", "delete", "restore", "summarize")
 NOT_OFFERED = {"count_tokens", "author", "minor", "command"}
 
 # JSON has no dates, and no sequences but lists.

@@ -33,6 +33,8 @@ TOOLS = {
     "Give a reason. In `set`, give project, entity, episode_id, follows (paths of its causes) and supersedes (paths "
     "of notes that no longer hold); for a summary, summarizes (paths) and state_snapshot. "
     "Check the result's `similar` notes, which it may repeat or contradict.",
+    "rename": "Move a note to another path. It keeps its id, history and links.",
+    "delete": "Remove a note that should not exist; `restore` undoes it. If it only no longer holds, supersede it.",
     "restore": "Undo: bring back an old layer (note='a.md@2') or a deleted note, as a new layer.",
 }
 
@@ -44,8 +46,11 @@ HELP = {
     "field": "Follow one header field, such as status.",
     "budget": "In tokens.",
     "from_": "A time, commit or, for diff, layer number.",
-    "path": "From the vault's root, such as 'decisions/queue.md'.",
+    "path": "From the vault's root, such as 'decisions/queue.md'. To revise, any name of the note.",
     "text": "Markdown. With no header of its own, it replaces the body and keeps the header.",
+    "replace": "Put `text` in place of this exact stretch, which must occur once.",
+    "section": "Only what is under this heading.",
+    "rerank": "Slower, and more exact.",
     "set": "Header fields to set: text, numbers or lists.",
     "if_layer": "Fail unless the note is at this layer.",
 }
