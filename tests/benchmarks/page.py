@@ -15,7 +15,8 @@ from playwright.sync_api import sync_playwright
 from timing import table
 
 sys.path.append(str(Path(__file__).parents[1]))
-from web.driving import DESKTOP, NO_OTHER_HOSTS, Reader, serving
+from serving import serving
+from web.driving import DESKTOP, NO_OTHER_HOSTS, Reader
 
 WARM_UP, TIMED = 5, 9
 SECONDS_TO_SHOW = """route => new Promise(resolve => {
@@ -43,7 +44,7 @@ def main(vault, note="EIPS/eip-1559.md", words="blob gas price", day="2023-06-30
     routes = [f"#/{view}{date}" for date in ("", f"at={day}") for view in views.values()]
     with serving(vault) as service, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[NO_OTHER_HOSTS])
-        page = Reader(browser.new_page(viewport=DESKTOP), **service).page
+        page = Reader(browser.new_page(viewport=DESKTOP), service.url, service.token).page
         took = {route: [] for route in routes}
         for _ in range(WARM_UP + TIMED):
             for route in routes:

@@ -3,7 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
-from web.driving import DESKTOP, NO_OTHER_HOSTS, Reader, serving
+from serving import serving
+from web.driving import DESKTOP, NO_OTHER_HOSTS, Reader
 
 from backstory.cli.pictures import draw
 
@@ -49,9 +50,14 @@ def open_file(visit, tmp_path):
 
 @pytest.fixture
 def serve():
-    """Serves a vault until the test ends."""
+    """Serves a vault until the test ends, and gives what `visit` needs."""
     with ExitStack() as servers:
-        yield lambda vault: servers.enter_context(serving(vault.folder))
+
+        def start(vault):
+            served = servers.enter_context(serving(vault.folder))
+            return {"url": served.url, "token": served.token}
+
+        yield start
 
 
 @pytest.fixture(params=["file", pytest.param("served", marks=pytest.mark.slow)])

@@ -1,10 +1,9 @@
 """Drives the page in Chromium, as its reader would."""
 
 import json
-import subprocess
 from contextlib import contextmanager
 
-from support import BACKSTORY, note
+from support import note
 
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 844}
 NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
@@ -23,17 +22,6 @@ def hostile_notes():
         f"n{n}.md": note(title, title=json.dumps(title), follows=f"n{n - 1}" if n else "")
         for n, title in enumerate(HOSTILE)
     }
-
-
-@contextmanager
-def serving(folder, *options):
-    """Runs `backstory serve`, and gives its `url` and `token`."""
-    command = [BACKSTORY, "serve", "--vault", str(folder), "--port", "0", "--json", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield json.loads(process.stdout.readline())
-        finally:
-            process.terminate()
 
 
 class Reader:

@@ -6,8 +6,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
+from serving import serving
 from support import note
-from web.driving import PHONE, serving
+from web.driving import PHONE
 
 pytestmark = pytest.mark.slow
 
@@ -75,7 +76,7 @@ def test_signing_out_forgets_the_token(notes, serve, visit):
 def test_a_bad_address_and_a_stopped_server_are_told_plainly(notes, visit):
     notes.index({"plan.md": "# Plan"})
     with serving(notes.folder) as service:
-        reader = visit(**service)
+        reader = visit(service.url, service.token)
         for route, said in {
             "#/note/plam.md": "There is no note plam.md",
             "#/note/plan.md?v=7": "no text at layer 7",
@@ -86,6 +87,14 @@ def test_a_bad_address_and_a_stopped_server_are_told_plainly(notes, visit):
             assert said in reader.text and "`" not in reader.text
     reader.go("#/")
     assert "The server did not answer" in reader.text
+
+
+def test_a_stale_note_and_a_weak_search_say_so(demo, serve, visit):
+    reader = visit(**serve(demo))
+    reader.go(f"#/note/{demo.graph.stale().notes[0].path}")
+    assert "stale" in reader.texts(".head .badge") and "has changed since it was written" in reader.text
+    reader.find("medieval falconry gloves")
+    assert "No note seems to be about this" in reader.text
 
 
 def test_a_topic_is_traced_to_the_version_that_changed_it(notes, serve, visit):

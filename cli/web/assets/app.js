@@ -34,7 +34,7 @@ async function show() {
   fill($("view"), content).ariaBusy = "false";
   document.querySelector(".rail")?.dispatchEvent(new Event("shown"));
   settle(route, kept, listScroll);
-  shown = { route, hash: location.hash, moment };
+  shown = { route: $("bar").hidden ? {} : route, hash: location.hash, moment };
 }
 
 function drawn(view, loaded, context) {

@@ -66,11 +66,11 @@ function replaced(removed, added) {
 function isEdited(old, now, alone) {
   if (JSON.stringify(old[2]) !== JSON.stringify(now[2]) && now[0] !== "ol") return false; // a link that leads elsewhere
   if (["td", "th"].includes(now[0]) || (alone && now[0] !== "p")) return true;
-  const [before, after] = [old, now].map((node) => new Set(wordsOf(textOf(node))));
-  const shared = [...before].filter((word) => after.has(word)).length;
-  return (
-    shared >= ALIKE * Math.min(before.size, after.size) && shared >= (ALIKE / 4) * Math.max(before.size, after.size)
-  );
+  const [before, after] = [old, now].map((node) => wordsOf(textOf(node)));
+  const enough = ALIKE * Math.max(Math.min(before.length, after.length), before.length / 4, after.length / 4);
+  const known = new Set(before);
+  if (after.filter((word) => known.has(word)).length < enough) return false;
+  return now[0] !== "p" || common(before, after).length >= enough; // a rewritten paragraph reads better replaced whole
 }
 
 /** The positions [x, y] of a longest common subsequence of two lists, by Myers's algorithm. */
