@@ -1,4 +1,4 @@
-# Needs Python 3.11 or later, git and make. Everything is installed in .venv.
+# Needs Python 3.11 to 3.14, git and make. Everything is installed in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
 

@@ -10,7 +10,7 @@ from ...graph.analyst.past import MissingCause, PastLayer, PastLink, ever_reache
 from ...graph.domain.edges import Basis, walked
 from ...graph.domain.errors import UsageError
 from ...graph.domain.times import EARLIEST
-from ...graph.questions.notes import By, _label
+from ...graph.questions.notes import By, period_label
 from ...graph.questions.ordering import causes_first
 from ...graph.results import Ref, Related, Route, Timeline, Walk
 from ...graph.view.view import View
@@ -157,9 +157,9 @@ def _periods(answer: Timeline, ids: list[str], layers: dict[str, list[PastLayer]
     """An answer does not say what its periods are, but its labels show it."""
     placed = [(period.label, note) for period in answer.periods for note in period.notes]
     kinds: tuple[By, ...] = ("month", "day", "week")
-    by = next((by for by in kinds if all(_label(note, by) == label for label, note in placed)), None)
+    by = next((by for by in kinds if all(period_label(note, by) == label for label, note in placed)), None)
     labels = {
-        layer.id: [_label(cast(Ref, layer), by)] if by else layer.episodes or ["no episode"]
+        layer.id: [period_label(cast(Ref, layer), by)] if by else layer.episodes or ["no episode"]
         for versions in layers.values()
         for layer in versions
     }

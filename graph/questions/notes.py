@@ -60,7 +60,9 @@ def timeline(view: View, by: By, limit: int | None) -> Timeline:
     episodes = view.layers(ids, "episodes") if by == "episode" else {}
     periods: dict[str, list[Ref]] = {}
     for note in notes:
-        labels = (episodes[note.layer_id]["episodes"] or ["no episode"]) if by == "episode" else [_label(note, by)]
+        labels = (
+            (episodes[note.layer_id]["episodes"] or ["no episode"]) if by == "episode" else [period_label(note, by)]
+        )
         for label in labels:
             periods.setdefault(label, []).append(note)
     # Notes in several time zones can come in another order than their days.
@@ -71,7 +73,7 @@ def timeline(view: View, by: By, limit: int | None) -> Timeline:
     )
 
 
-def _label(note: Ref, by: By) -> str:
+def period_label(note: Ref, by: By) -> str:
     if not note.date:
         return "undated"
     if by == "week":
