@@ -11,6 +11,8 @@ from .host import Host
 from .shell import SHELL
 from .terminal import Terminal
 
+GO_ON = "Nothing is lost; run the command again to go on."
+
 
 def run(arguments: list[str], host: Host) -> int:
     try:
@@ -34,7 +36,9 @@ def report(error: BaseException, arguments: list[str], terminal: Terminal) -> in
         case BackstoryError():
             said, code, status = SHELL.say(error.message), error.code, 2 if isinstance(error, UsageError) else 1
         case click.Abort() | KeyboardInterrupt():
-            said, code, status = "Stopped. Nothing is lost; run the command again to go on.", "stopped", 130
+            edits = arguments[:1] in (["write"], ["rename"], ["delete"], ["restore"])
+            cure = "It may have been saved; see the note's history before repeating it." if edits else GO_ON
+            said, code, status = f"Stopped. {cure}", "stopped", 130
         case UnicodeEncodeError():
             said, code, status = "An argument is not valid UTF-8; check the terminal's encoding.", UsageError.code, 2
         case OSError():

@@ -169,6 +169,7 @@ class Vault:
         out: str | None = None,
         snapshot: bool = False,
         command: str | None = None,
+        author: str | None = None,
         **filters: Unpack[Filters],
     ) -> Written | Summary:
         """Summarize the notes that pass the filters, or what they say of `words`. `command` writes it in our place."""
@@ -187,7 +188,10 @@ class Vault:
         if not out:
             return Summary(text=text, notices=view.notices)
         return write.write_note(
-            self._store, out, Edit(text=text), write.Options(reason=write.SUMMARIZE, over=write.SUMMARIZE)
+            self._store,
+            out,
+            Edit(text=text),
+            write.Options(reason=write.SUMMARIZE, over=write.SUMMARIZE, author=author),
         )
 
     def export(self, file: PathLike) -> Transferred:

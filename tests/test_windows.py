@@ -11,6 +11,7 @@ import anyio
 import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
 from support import eventually, note
 
 PYTHON = sys.executable if sys.platform == "win32" else os.environ.get("WINDOWS_PYTHON")
@@ -85,7 +86,7 @@ def test_the_main_jobs(windows, home):
 
     async def remember():
         server = StdioServerParameters(command=PYTHON, args=[*MAIN, "mcp", "--allow-write"], env=windows.environment)
-        async with Client(server) as client:
+        async with Client(stdio_client(server, errlog=subprocess.DEVNULL)) as client:
             return (await client.call_tool("write", {"path": "agent.md", "text": "Otters."})).structured_content
 
     assert anyio.run(remember)["path"] == "agent.md"

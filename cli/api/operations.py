@@ -1,7 +1,9 @@
 """The table of operations. Each one's parameters and results are read off the Python method of its name."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
@@ -9,9 +11,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ...graph.analyst.query import Table
-from ...graph.domain.errors import UsageError
+from ...graph.domain.errors import RefusedError, ServerError, UsageError
 from ...graph.domain.filters import Filters, Time, Values
 from ...graph.results import GroupHit, Hit, Search
+from ...graph.system.caller import caller
 from ...ingest.opening import Graph
 from ...ingest.vault import Vault
 
@@ -38,6 +41,20 @@ class Parameter(NamedTuple):
     type: Any
     default: object = msgspec.NODEFAULT
     help: str | None = None
+
+
+@contextmanager
+def discreetly() -> Iterator[None]:
+    """Failures as errors of ours, which tell a remote caller nothing of this machine's folders and addresses."""
+    try:
+        yield
+    except OSError as error:
+        raise RefusedError(f"The disk refused that ({error.strerror}); if you gave a path, choose another.") from error
+    except ServerError as error:
+        if not caller().remote:
+            raise
+        logging.getLogger(__name__).error("%s", error)
+        raise ServerError("The database failed; whoever runs the service can see why.") from error
 
 
 class Operation:
@@ -90,7 +107,9 @@ class Operation:
 
     def call(self, owner: Graph | Vault, keywords: Mapping[str, Any], author: str | None) -> object:
         signed = {"author": author} if "author" in self.signature.parameters else {}
-        return self.method(owner.graph if isinstance(owner, Vault) and not self.writes else owner, **keywords, **signed)
+        with discreetly():
+            asked = owner.graph if isinstance(owner, Vault) and not self.writes else owner
+            return self.method(asked, **keywords, **signed)
 
     @cached_property
     def _hints(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import anyio
 
-from ...graph.system.caller import Caller, working_for
+from ...graph.system.caller import caller, working_for
 
 T = TypeVar("T")
 
@@ -16,7 +16,7 @@ async def in_thread(work: Callable[[], T]) -> T:
     cancelled = threading.Event()
 
     def run() -> T:
-        with working_for(Caller(cancelled)):
+        with working_for(caller()._replace(cancelled=cancelled)):
             return work()
 
     try:

@@ -36,9 +36,9 @@ class Watcher:
         if not self._caught_up.wait(CATCH_UP_SECONDS):
             raise BackstoryError("The vault is still being indexed; ask again in a minute.")
 
-    def notices(self) -> list[str]:
-        news, self._news = self._news, []
-        return self.trouble + news
+    def notices(self, *, news: bool = True) -> list[str]:
+        told, self._news = (self._news, []) if news else ([], self._news)
+        return self.trouble + told
 
     def close(self) -> None:
         self._stop.set()
@@ -56,5 +56,6 @@ class Watcher:
                     self._caught_up.set()
             except (BackstoryError, OSError) as error:
                 self.trouble = [f"The index may be behind the files: {error}"]
+                self._on_run(Indexed(notes=0, pending=0, failed=True, notices=self.trouble))
                 self._caught_up.set()
                 self._stop.wait(SECONDS_BEFORE_RETRY)

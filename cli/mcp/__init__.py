@@ -1,1 +1,1 @@
-"""The MCP server: a dozen of the same methods, for agents."""
+"""The MCP server: the operations as tools for agents."""

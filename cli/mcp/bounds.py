@@ -10,6 +10,10 @@ MAX_BYTES = 60_000
 
 def bounded(answer: dict[str, Any]) -> dict[str, Any]:
     """Halves the largest list or text until the whole fits, and says which."""
+    if "body" in answer:  # the end of its `text`, which the model does not read again
+        header = len(answer["text"]) - len(answer.pop("body"))
+        answer = bounded(answer)
+        return answer | {"body": answer["text"][header:]}
     cut: dict[str, None] = {}
     while len(json.encode(answer)) > MAX_BYTES:
         holder, key = max(_parts(answer), key=lambda part: len(json.encode(part[0][part[1]])))
@@ -18,7 +22,7 @@ def bounded(answer: dict[str, Any]) -> dict[str, Any]:
         holder[key] = dict(list(value.items())[:half]) if isinstance(value, dict) else value[:half]
         cut[key] = None
     if cut:
-        advice = "Ask for less, or use `context` or a search at level chunk. Do not write a cut text back."
+        advice = "Ask for less or for one `section`, or use `context` or a search at level chunk. Do not write a cut text back."
         answer["notices"] = [*answer.get("notices", []), f"Cut short to fit: {', '.join(cut)}. {advice}"]
         answer["truncated"] = True
     return answer

@@ -37,7 +37,7 @@ class Toolbox:
         with self._wording.in_use():
             try:
                 result = self._answer(name, arguments, author)
-            except (BackstoryError, OSError) as error:
+            except BackstoryError as error:
                 return failure(str(error))
         return {"content": [{"type": "text", "text": self._offered[name].text(result)}], "structuredContent": result}
 
@@ -48,6 +48,8 @@ class Toolbox:
         if self._watcher:
             self._watcher.catch_up()
         result = tool.answer(self._owner, arguments, author)
-        if self._watcher and name != "context":  # its budget is spent
-            result["notices"] += self._watcher.notices()
+        if self._watcher:
+            result["notices"] += self._watcher.notices(
+                news=name != "context"
+            )  # news can wait for a tool with no budget
         return bounded(result)

@@ -84,6 +84,8 @@ def _server(server: Server) -> Iterator[str]:
 def _server_state(server: Server) -> str:
     if not server.running:
         return "stopped; any question starts it"
+    if not server.bolt:
+        return "running"
     return f"running at {clean(server.bolt)}" + (f" (process {server.pid})" if server.pid else "")
 
 

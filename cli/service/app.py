@@ -32,12 +32,11 @@ from .openapi import openapi
 from .tokens import Token, Tokens
 
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer"}
-BEHIND = "The index is behind the files; whoever runs the service can see why in its output."
 
 
 def application(vault: Vault, watcher: Watcher, tokens: Tokens, check: Callable[[], None]) -> Starlette:
     """Only the page, which holds no data, is outside the gate."""
-    toolboxes = {write: Toolbox(vault, allow_write=write) for write in (False, True)}
+    toolboxes = {write: Toolbox(vault, allow_write=write, watcher=watcher) for write in (False, True)}
 
     def choose(context: Context) -> tuple[Tools, str]:
         assert context.request
@@ -88,8 +87,7 @@ def _answer(vault: Vault, watcher: Watcher, operation: Operation, request: Reque
             return error_response(error)
     if isinstance(result, Status):  # this machine's folders and ports are not the asker's business
         result = msgspec.structs.replace(result, vault=vault.folder.name, data=None, server=Server(running=True))
-    if watcher.trouble:
-        getattr(result, "notices", []).append(BEHIND)
+    getattr(result, "notices", []).extend(watcher.notices())
     return Response(to_json(result), headers=PRIVATE, media_type="application/json")
 
 

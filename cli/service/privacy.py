@@ -5,6 +5,7 @@ import threading
 from ...graph.domain.errors import RefusedError
 from ...ingest.operations.privacy import require_servable
 from ...ingest.vault import Vault
+from ..api.operations import discreetly
 from .errors import Refusal
 
 
@@ -23,11 +24,11 @@ class PrivacyCheck:
             self._look()
 
     def __call__(self) -> None:
-        try:
-            with self._lock:
+        with discreetly(), self._lock:
+            try:
                 self._look()
-        except RefusedError:
-            raise Refusal("withheld", "The vault is not being served; whoever runs the service can see why.") from None
+            except RefusedError:
+                raise Refusal("withheld", "The vault is withheld; whoever runs the service can see why.") from None
 
     def _look(self) -> None:
         graph = self._vault.graph

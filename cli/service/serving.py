@@ -7,6 +7,7 @@ from contextlib import closing
 import uvicorn
 
 from ...graph.domain.errors import RefusedError, ServerError
+from ...graph.system.caller import Caller, working_for
 from ...ingest.results import Indexed
 from ...ingest.vault import Vault
 from ..api.watcher import Watcher
@@ -17,6 +18,12 @@ from .tokens import Tokens
 
 MOST_CONNECTIONS = 1000
 SECONDS_TO_FINISH = 5
+
+
+class ServiceWatcher(Watcher):
+    def notices(self, *, news: bool = True) -> list[str]:
+        """What the notices themselves say is for whoever runs the service."""
+        return ["The index is behind the files; whoever runs the service can see why."] if self.trouble else []
 
 
 def serve(vault: Vault, host: str, port: int, ready: Callable[[str, str], None], notice: Callable[[str], None]) -> None:
@@ -32,11 +39,12 @@ def serve(vault: Vault, host: str, port: int, ready: Callable[[str, str], None],
             for said in run.notices:
                 notice(said)
             try:
-                privacy.again()
+                if not run.failed:
+                    privacy.again()
             except RefusedError as error:
                 notice(f"Not serving. {error}")
 
-        with closing(Watcher(vault, SHELL, on_run)) as watcher:
+        with closing(ServiceWatcher(vault, SHELL, on_run)) as watcher:
             config = uvicorn.Config(
                 application(vault, watcher, tokens, privacy),
                 log_level="warning",
@@ -47,7 +55,8 @@ def serve(vault: Vault, host: str, port: int, ready: Callable[[str, str], None],
             )
             name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
             ready(f"http://{name}:{listener.getsockname()[1]}", tokens.add_for_this_run())
-            uvicorn.Server(config).run([listener])
+            with working_for(Caller(remote=True)):  # every task and thread of the server inherits this
+                uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

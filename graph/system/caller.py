@@ -10,11 +10,15 @@ from typing import NamedTuple
 
 
 class Caller(NamedTuple):
-    """Once `cancelled` is set, the work stops at its next query, as it would at Ctrl-C."""
+    """Once `cancelled` is set, the work stops at its next query, as it would at Ctrl-C.
+
+    A `remote` caller has a token, and no business with this machine's files.
+    """
 
     cancelled: Event | None = None
     folder: str | None = None
     environment: Mapping[str, str] = os.environ
+    remote: bool = False
 
 
 _THIS_PROCESS = Caller()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from .caller import caller
 
+LONGEST_NAME = 1000
 _INERT = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false", "protocol.allow=never"]
 _PLAIN = ["i18n.logOutputEncoding=UTF-8", "core.excludesFile="]  # the same answers, whoever asks
 
@@ -29,7 +30,7 @@ def run_git(folder: Path | str, *arguments: str, feed: bytes = b"") -> subproces
 
 def commit_named(folder: Path | str, name: str) -> str | None:
     """The full id of the commit that a tag, branch or other revision names, if it names one."""
-    if "\0" in name or not shutil.which("git"):
+    if "\0" in name or len(name) > LONGEST_NAME or not shutil.which("git"):
         return None
     done = run_git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
     return done.stdout.decode().strip() if done.returncode == 0 else None

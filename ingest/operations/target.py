@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...graph.domain.errors import ConflictError, RefusedError
 from ...graph.domain.messages import Command, Option
 from ...graph.domain.times import TICK
+from ...graph.system.caller import caller
 from ...graph.text.digests import digest
 from ...graph.text.names import is_note
 from ...graph.view.lookup import Found, note_to_change
@@ -109,7 +110,7 @@ def _scan(session: Session, at: datetime | None) -> None:
 def _require_recordable(session: Session, path: str) -> None:
     if path not in session.selection:
         raise RefusedError(f"{path} would never be indexed: it is ignored, or in a dot folder. Choose another path.")
-    if session.commits_only:
+    if session.commits_only or caller().remote:
         refuse_private(private_paths(session.root, session.checkout, session.store.header.settings, [path]))
 
 

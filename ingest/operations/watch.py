@@ -28,6 +28,8 @@ def watch(store: Store, stop: threading.Event | None, *, embed: bool) -> Iterato
         if not (touched or backlog):
             continue
         try:
+            if last:  # a vault that has been removed must not come back
+                store.home.require_indexed()
             changed = touched and not (last and not last.failed and _already_recorded(store, touched))
             kept = last.notices if last and not last.failed else []
             recorded = index.record(store) if changed else index.Recorded(Counter(), kept)

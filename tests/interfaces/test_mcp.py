@@ -1,7 +1,5 @@
 """Through the official client, which checks every result against the tool's output schema."""
 
-import json
-
 import anyio
 from filelock import FileLock
 from support import converse, note
@@ -25,7 +23,7 @@ def test_an_agent_asks_why_writes_and_finds(notes, resident):
         assert "`history c` lists" in await call("get_note", note="c@9")
 
         big = await call("get_note", note="big")
-        assert (big["truncated"], len(json.dumps(big)) < MAX_BYTES * 1.05) == (True, True)
+        assert (big["truncated"], MAX_BYTES / 2 < len(call.text) < MAX_BYTES * 1.05) == (True, True)
 
         notes.put({"d.md": "Saved in an editor."})
         with anyio.fail_after(30):

@@ -105,6 +105,10 @@ def test_refusals_are_quick_and_clear(served, notes, cli):
     eventually(lambda: post() == (200, None), 10)
 
     writer = add_token(cli, "w", "--write")
+    for path in ("a.md/x.md", "x" * 300):
+        refused = served.post("write", writer, path=path, text="No.")
+        assert (refused.status_code, str(notes.folder) in refused.text) == (422, False)
+    assert served.post("state", as_of="x" * 200_000).status_code == 400
     with FileLock(notes.graph.home.folder / "writer.lock"):
         assert served.post("write", writer, path="late.md", text="Late.").json()["code"] == "timeout"
     assert served.post("write", writer, path="next.md", text="Next.").status_code == 200
@@ -160,6 +164,13 @@ def test_a_vault_with_a_git_ignored_note_is_not_served(notes, cli):
     notes.commit({"a.md": "Shared.", ".gitignore": "private/\n"})
     with serving(notes.folder) as served:
         assert served.post("get_note", note="a").status_code == 200
+        writer = add_token(cli, "w", "--write")
+        assert served.post("write", writer, path="private/idea.md", text="No.").json()["code"] == "refused"
+        assert served.post("rename", writer, note="a", path="private/").json()["code"] == "refused"
+        call = {"name": "write", "arguments": {"path": "private/idea.md", "text": "No."}}
+        headers = {"Authorization": f"Bearer {writer}", "Accept": "application/json"}
+        asked = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+        assert "Git ignores" in served.client.post("/mcp", json=asked, headers=headers).text
         notes.vault.write("private/diary.md", "Secret.")
         refused = served.post("search", query="secret")
         assert (refused.json()["code"], "diary" in refused.text) == ("withheld", False)

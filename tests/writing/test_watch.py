@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import pytest
 from support import Notes, eventually
 
+from backstory import Vault
+
 
 @pytest.fixture
 def watched(notes):
@@ -95,3 +97,15 @@ def test_in_a_subfolder_it_waits_for_git(fresh, tmp_path):
         assert len(runs) == 1
         repository.put({".git/index.lock": None})
         eventually(lambda: len(runs) == 2, 5)
+
+
+@pytest.mark.slow
+def test_a_vault_that_is_removed_does_not_come_back(local):
+    local.put({"a.md": "One."})
+    runs = local.vault.watch(embed=False)
+    assert next(runs).notes == 1
+    with Vault(local.folder) as other:
+        other.remove()
+    local.put({"b.md": "Two."})
+    assert next(runs).failed
+    assert not local.graph.home.folder.exists()
