@@ -22,7 +22,7 @@ def bounded(answer: dict[str, Any]) -> dict[str, Any]:
         holder[key] = dict(list(value.items())[:half]) if isinstance(value, dict) else value[:half]
         cut[key] = None
     if cut:
-        advice = "Ask for less or for one `section`, or use `context` or a search at level chunk. Do not write a cut text back."
+        advice = "Ask for less, one `section`, `context` or a search at level chunk. Do not write a cut text back."
         answer["notices"] = [*answer.get("notices", []), f"Cut short to fit: {', '.join(cut)}. {advice}"]
         answer["truncated"] = True
     return answer
