@@ -11,6 +11,7 @@ from ..graph.domain.filters import Filters, Time, listed
 from ..graph.domain.messages import Command, Option
 from ..graph.domain.progress import Progress, silent
 from ..graph.homes.home import find_home, home_around, new_home
+from ..graph.results import Problem
 from ..graph.view.lookup import find_note
 from .notes.revision import Edit
 from .opening import Graph, connect
@@ -37,6 +38,7 @@ class Vault:
             around = home_around(self._named)
             home = around if around and not (new and around.source != self._named) else new_home(self._named)
         self._new = new
+        self._checked: tuple[object, list[Problem]] = None, []
         self._store = Store(home, connect(home, progress), progress)
 
     @property
@@ -87,7 +89,7 @@ class Vault:
         if self._named != self.folder:
             recorded.notices.insert(0, f"{self._named} is inside the vault {self.folder}, so all of that was indexed.")
         embedded = self._store.embedder.fill(self._store.info) if embed else 0
-        return index.report(self._store, recorded, embedded, self.graph.check().problems)
+        return index.report(self._store, recorded, embedded, self._problems())
 
     def watch(self, stop: threading.Event | None = None, *, embed: bool = True) -> Iterator[Indexed]:
         """Catch up, then index as files change, until `stop` is set. Yields the first run and each that did something.
@@ -232,6 +234,12 @@ class Vault:
     def known() -> Vaults:
         """The vaults on this machine."""
         return registry.list_vaults()
+
+    def _problems(self) -> list[Problem]:
+        """They are looked for again only once the graph has been written to."""
+        if self._checked[0] != (state := (self._store.info.build, self._store.info.rev)):
+            self._checked = state, self.graph.check().problems
+        return list(self._checked[1])
 
     def _refuse_lookalike(self) -> None:
         if not (self._store.home.registered or self._new):

@@ -12,8 +12,8 @@ A request is its kind, who asks, and its details. These come back:
 """
 
 import os
-import socket
 import sys
+from _socket import SHUT_WR
 
 from .channel import Absent, Channel, Declined, address, connect, identity
 
@@ -90,7 +90,7 @@ class Request:
 
     def _interrupt(self) -> "Any":
         """Pass Ctrl-C on, and give the command a moment to stop in its own way."""
-        self.channel.hang_up(socket.SHUT_WR)
+        self.channel.hang_up(SHUT_WR)
         self.channel.connection.settimeout(SECONDS_TO_STOP)
         try:
             return self._relay()

@@ -1,8 +1,8 @@
 """The private socket between a command and the resident process. Every command loads this, so it imports little."""
 
+import _socket as socket  # `socket` itself takes as long to import as a question does to answer
 import marshal
 import os
-import socket
 import stat
 import sys
 from zlib import crc32
@@ -30,7 +30,6 @@ class Channel:
 
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
-        self._incoming = connection.makefile("rb")
 
     def send(self, *message: "Any") -> None:
         data = marshal.dumps(message)
@@ -38,10 +37,7 @@ class Channel:
 
     def receive(self) -> "tuple[Any, ...]":
         """Raises EOFError once the other end has gone."""
-        try:
-            message: tuple[Any, ...] = marshal.loads(self._incoming.read(int.from_bytes(self._incoming.read(4))))
-        except ConnectionError as error:
-            raise EOFError from error
+        message: tuple[Any, ...] = marshal.loads(self._read(int.from_bytes(self._read(4))))
         return message
 
     def hang_up(self, how: int = socket.SHUT_RDWR) -> None:
@@ -52,8 +48,18 @@ class Channel:
             return
 
     def close(self) -> None:
-        self._incoming.close()
         self.connection.close()
+
+    def _read(self, size: int) -> bytearray:
+        rest = memoryview(data := bytearray(size))
+        try:
+            while rest and (count := self.connection.recv_into(rest)):
+                rest = rest[count:]
+        except ConnectionError:
+            pass
+        if rest:
+            raise EOFError
+        return data
 
 
 def identity() -> str:

@@ -30,16 +30,21 @@ def start(address: str) -> Channel:
             listener.bind(address)
             listener.listen(socket.SOMAXCONN)
             channel = connect(address)
-            process = subprocess.Popen(
-                COMMAND,
-                stdin=listener.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                cwd=Path(address).parent,
-                env=os.environ | folders(),
-                start_new_session=True,
-            )
+            spawn(listener)
     except OSError:
         raise Declined from None
-    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie behind a long-lived caller
     return channel
+
+
+def spawn(listener: socket.socket, *vaults: Path) -> None:
+    """It opens `vaults` at once."""
+    process = subprocess.Popen(
+        [*COMMAND, *vaults],
+        stdin=listener.fileno(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=Path(listener.getsockname()).parent,
+        env=os.environ | folders(),
+        start_new_session=True,
+    )
+    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie behind a long-lived caller

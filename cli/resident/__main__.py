@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 
 from ..startup import import_driver, tune_interpreter
 from .install import fingerprint
@@ -14,5 +15,5 @@ if __name__ == "__main__":
 
     listener = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    Resident(listener, installed).serve()
+    Resident(listener, installed).serve(sys.argv[1:])
     os._exit(0)  # nothing that is still running has a caller

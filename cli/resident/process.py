@@ -1,6 +1,7 @@
 """Accepts requests, one thread each, for as long as a vault's server runs or a caller waits."""
 
 import gc
+import math
 import os
 import select
 import socket
@@ -9,14 +10,19 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from ..client.channel import Channel, Declined, identity
-from ..client.starting import turn
+from ..client.starting import spawn, turn
+from ..host import indexed_home
 from .install import fingerprint
 from .requests import HANDLERS
 from .vaults import OpenVaults
 from .visit import Visit
 
 SECONDS_BETWEEN_CHECKS = 1
+SECONDS_BEFORE_RENEWAL = 20
+BYTES_AT_REST, BYTES_A_NOTE = 150_000_000, 8_000  # a large vault keeps its ledger, which is slow to read again
 
 
 class Resident:
@@ -30,16 +36,22 @@ class Resident:
         self._identity = identity()
         self._vaults = OpenVaults()
         self._visits: set[Visit] = set()
+        self._visited_at = math.inf
         self._accepting = threading.Lock()
 
-    def serve(self) -> None:
+    def serve(self, folders: list[str]) -> None:
+        """It opens the vaults in `folders` at once."""
         gc.freeze()
+        for folder in folders:
+            with suppress(Declined), self._vaults.lend(indexed_home(folder)):
+                pass
         check_at = time.monotonic()
         while self._owns_socket():
             if select.select([self._listener], [], [], SECONDS_BETWEEN_CHECKS)[0] and not self._accept():
                 break
             if time.monotonic() > check_at:
                 self._end_if_unused()
+                self._renew_if_grown()
                 check_at = time.monotonic() + SECONDS_BETWEEN_CHECKS
         self._withdraw()
         while visits := list(self._visits):
@@ -69,6 +81,7 @@ class Resident:
             pass
         finally:
             visit.close()
+            self._visited_at = time.monotonic()
             self._visits.discard(visit)
 
     def _end_if_unused(self, *ignored: Visit) -> None:
@@ -76,6 +89,15 @@ class Resident:
             if not self._vaults.tidy() and self._visits.issubset(ignored):
                 self._withdraw()
                 os._exit(0)
+
+    def _renew_if_grown(self) -> None:
+        """Python gives little memory back, so an idle process that has grown hands its socket to a fresh one."""
+        if self._visits or time.monotonic() - self._visited_at < SECONDS_BEFORE_RENEWAL:
+            return
+        self._visited_at, homes = math.inf, self._vaults.homes()
+        if psutil.Process().memory_info().rss > BYTES_AT_REST + BYTES_A_NOTE * self._vaults.notes():
+            spawn(self._listener, *(home.source for home in homes))
+            os._exit(0)
 
     def _withdraw(self) -> None:
         with suppress(OSError), turn(str(self._path)):

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
+from msgspec import DecodeError, json
+
 from ...graph.db.connection import Connection
 from ...graph.domain.errors import BackstoryError
 from ...graph.domain.progress import Progress, silent
@@ -59,6 +61,18 @@ class OpenVaults:
                 if allow_write not in (toolboxes := self._open[home].toolboxes):
                     toolboxes[allow_write] = Toolbox.watching(vault, allow_write=allow_write)
             yield toolboxes[allow_write]
+
+    def homes(self) -> list[Home]:
+        with self._lock:
+            return list(self._open)
+
+    def notes(self) -> int:
+        """How many they hold in all."""
+        total = 0
+        for home in self.homes():
+            with suppress(OSError, DecodeError):
+                total += json.decode(home.totals.read_bytes())["notes"]
+        return total
 
     def tidy(self) -> bool:
         """Disconnect from vaults that are not in use, and drop those whose server has stopped. Say if any is left."""

@@ -59,7 +59,7 @@ class Visit:
         self.channel.close()
 
     def _listen(self) -> None:
-        with suppress(EOFError, OSError, ValueError):  # the last, once the channel is closed
+        with suppress(EOFError, OSError):
             while True:
                 self._replies.put(self.channel.receive())
         self.cancelled.set()

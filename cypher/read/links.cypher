@@ -4,7 +4,7 @@
 // $moment: a datetime
 MATCH (note:AnyNote {id: $id})
 CALL (note) {
-  MATCH (note)-[r:$any($types) WHERE r.valid_from <= $moment < r.valid_to]-(other)
+  MATCH (note)-[r WHERE type(r) IN $types AND r.valid_from <= $moment < r.valid_to]-(other)
   WITH DISTINCT other, startNode(r) = note AS outward
   MATCH (other)-[:HAS_LAYER]->(layer WHERE layer.valid_to > $moment AND layer.valid_from <= $moment)
   WITH outward, [other.id, layer.path] AS pair ORDER BY pair[1]

@@ -6,13 +6,14 @@
 // $moment: a datetime
 CALL () {
   WHEN $ids IS NULL THEN MATCH ()-[r:$any($types)]->() RETURN r
-  ELSE MATCH (note:AnyNote WHERE note.id IN $ids)-[r:$any($types)]->() RETURN r
+  ELSE MATCH (note:AnyNote WHERE note.id IN $ids)-[r WHERE type(r) IN $types]->() RETURN r
 }
 WITH r, startNode(r) AS note
 WHERE r.valid_from <= $moment AND note <> endNode(r) AND NOT coalesce(r.basis, '') IN $refused
 WITH note, collect(r) AS edges
-MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_to > $moment AND layer.valid_from <= $moment)
-MATCH (note)-[:HAS_LAYER]->(same WHERE same.substance = layer.substance AND same.valid_from <= $moment)
+WITH note, edges, COLLECT { MATCH (note)-[:HAS_LAYER]->(layer WHERE layer.valid_from <= $moment) RETURN layer } AS layers
+UNWIND [layer IN layers WHERE layer.valid_to > $moment] AS layer
+UNWIND [same IN layers WHERE same.substance = layer.substance] AS same
 UNWIND [r IN edges WHERE r.valid_to > same.valid_from AND r.valid_from < same.valid_to] AS r
 WITH note, layer, endNode(r) AS cause, max(r.valid_to) > $moment AS holds,
   min(coll.max([r.valid_from, same.recorded_at])) AS written,
@@ -21,17 +22,18 @@ WITH cause, collect({note: note, layer: layer, holds: holds, written: written, l
   AS resting
 
 // Each cause is read once, however many notes rest on it.
-CALL (cause) {
-  MATCH (cause)-[:HAS_LAYER]->(now WHERE now.valid_from <= $moment AND now.valid_from < now.valid_to)
-  RETURN now ORDER BY now.valid_from DESC LIMIT 1
-}
-WITH cause, resting, now, now.valid_to <= $moment AS deleted, COLLECT {
+WITH cause, resting, COLLECT {
+  MATCH (cause)-[:HAS_LAYER]->(layer WHERE layer.valid_from <= $moment AND layer.valid_from < layer.valid_to)
+  RETURN [layer, layer.valid_from, layer.valid_to] ORDER BY layer.valid_from DESC
+} AS lives
+WHERE size(lives) > 0
+WITH cause, resting, lives, lives[0][0] AS now, lives[0][2] <= $moment AS deleted, COLLECT {
   MATCH (cause)<-[s:SUPERSEDES|PAST_SUPERSEDES WHERE s.valid_from <= $moment]-(newer)
   WITH newer, min(s.valid_from) AS began, max(s.valid_to) AS ended
   RETURN {newer: newer, began: began, ended: ended}
 } AS supersessions
 UNWIND resting AS it
-OPTIONAL MATCH (cause)-[:HAS_LAYER]->(then WHERE then.valid_to > it.written AND then.valid_from <= it.written)
+WITH it, now, deleted, supersessions, [life IN lives WHERE life[1] <= it.written < life[2] | life[0]][0] AS then
 WITH it, then, now, CASE
   // A note that supersedes its cause does not rest on it.
   WHEN any(s IN supersessions WHERE s.newer = it.note AND s.ended > it.written) THEN null

@@ -8,7 +8,7 @@ WITH note, COLLECT {
   MATCH (note)-[:HAS_LAYER]->(same WHERE same.valid_from <= $moment AND same.substance = layer.substance) RETURN same
 } AS alike
 CALL (note, alike) {
-  MATCH (note)-[r:$any($types) WHERE r.valid_from <= $moment AND NOT r.basis IN $refused]->(cause)
+  MATCH (note)-[r WHERE type(r) IN $types AND r.valid_from <= $moment AND NOT r.basis IN $refused]->(cause)
   WITH cause, min(r.valid_from) AS at,
     max(any(same IN alike WHERE r.valid_to > same.valid_from AND r.valid_from < same.valid_to)) AS given
   WHERE given RETURN at

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,6 +23,7 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # Pinned, because vectors made next year must compare with those stored today.
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+RECENT_SENTENCES, LONGEST_SENTENCE = 2048, 500
 MAX_TOKENS = 256
 # The tokenizer reads the whole text before it truncates, and no 256 tokens of prose are this long.
 MAX_CHARACTERS = 8_000
@@ -44,11 +46,15 @@ class MiniLM:
             self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # neither library has a narrower base class
             raise ModelError(f"The model's files are damaged. Delete {folder} and try again.") from error
+        self._embed_sentence = lru_cache(RECENT_SENTENCES)(self._embed)  # a topic is often asked about again
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
 
     def embed_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        return np.array(on_all_cores(self._embed, texts), dtype=np.float32).reshape(-1, self.dimensions)
+        def embed(text: str) -> NDArray[np.float32]:
+            return (self._embed_sentence if len(text) <= LONGEST_SENTENCE else self._embed)(text)
+
+        return np.array(on_all_cores(embed, texts), dtype=np.float32).reshape(-1, self.dimensions)
 
     def embed_query(self, text: str) -> list[float]:
         vector: list[float] = self._embed(text).tolist()

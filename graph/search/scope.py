@@ -140,7 +140,7 @@ class Scope(Struct, frozen=True):
         if not self.all_time:
             return {match.id: match.note for match in chunks}
         scope = self.narrowed({match.note for match in chunks}) if self.broad else self
-        return {row["id"]: row["layer"] for row in scope._ask("versions", chunks=[match.id for match in chunks])}
+        return dict(scope._ask("versions", chunks=[match.id for match in chunks])[0]["pairs"])
 
     def passing(self, ids: Iterable[str]) -> list[str]:
         """Of some layers, or of some notes' layers, those that pass the filters."""

@@ -67,7 +67,17 @@ def _asked(placed: Placed) -> Row:
 
 
 def _first_recorded(sentence: str, row: Row) -> str:
+    words, seen = probe(sentence), set()
     for since, text in row["before"]:
-        if any(is_same(part.text, sentence) for paragraph in paragraphs(text) for part in parts(paragraph)):
-            return str(since)
+        for paragraph in paragraphs(text):
+            is_worth_reading = paragraph not in seen and _may_hold(paragraph, words)
+            if is_worth_reading and any(is_same(part.text, sentence) for part in parts(paragraph)):
+                return str(since)
+            seen.add(paragraph)
     return str(row["surely"] or row["start"])
+
+
+def _may_hold(paragraph: str, words: list[str]) -> bool:
+    """Far quicker than splitting it into sentences."""
+    plain = paragraph.lower() if paragraph.isascii() else folded(paragraph)
+    return 2 * sum(word in plain for word in words) >= len(words)

@@ -24,7 +24,8 @@ OPTIONS = (
     # The heap may grow large, but only as what is live does: left alone, every collector grows it to collect less.
     "-XX:+UseG1GC",
     "-XX:InitialHeapSize=512m",
-    "-XX:MinHeapSize=64m",
+    "-XX:MinHeapSize=32m",
+    "-XX:G1HeapRegionSize=2m",
     "-XX:MaxRAMPercentage=50",
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:G1ExpandByPercentOfAvailable=0",
@@ -32,8 +33,8 @@ OPTIONS = (
     "-XX:MaxHeapFreeRatio=40",
     "-XX:+UseCompactObjectHeaders",
     # An idle server gives memory back.
-    "-XX:G1PeriodicGCInterval=20000",
-    *(["-XX:TrimNativeHeapInterval=20000"] if sys.platform == "linux" else []),
+    "-XX:G1PeriodicGCInterval=15000",
+    *(["-XX:TrimNativeHeapInterval=15000"] if sys.platform == "linux" else []),
     # The optimizing compiler starts later and inlines less, which leaves more of the CPU to a first index.
     "-XX:Tier4InvocationThreshold=15000",
     "-XX:Tier4MinInvocationThreshold=2000",
@@ -45,6 +46,7 @@ OPTIONS = (
     # Compiling all that the start-up cache saw run would delay the first answer, and speeds no later one.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-AOTReplayTraining",
+    "-XX:ArchiveRelocationMode=0",  # moving the cache to a random address would read, and copy, all of it
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
 )
@@ -64,7 +66,7 @@ def run_neo4j(files: ServerFiles, jars: list[Path], options: Sequence[str]) -> s
     java = [str(JAVA), *OPTIONS, *options, f"-Djava.io.tmpdir={files.scratch}", "@conf/classpath", MAIN_CLASS]
     arguments = [f"--home-dir={files.folder}", f"--config-dir={files.folder / 'conf'}", "--console-mode"]
     # None of the user's Java or Neo4j variables apply, and Java opens non-ASCII paths only in a UTF-8 locale.
-    env = {"LC_ALL": "C.UTF-8", "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+    env = {"LC_ALL": "C.UTF-8", "MALLOC_ARENA_MAX": "2", "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
     return files.jvm.start([*java, *arguments], files.output, env)
 
 

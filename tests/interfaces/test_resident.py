@@ -210,6 +210,17 @@ def test_ctrl_c_calls_off_a_write_that_waits(vault, cli):
 
 
 @pytest.mark.slow
+def test_one_that_has_grown_gives_way_to_a_fresh_one_when_idle(vault, resident, cli):
+    [grown] = resident()
+    vault.index({"long.md": "a line of some length\n" * 40_000})
+    assert cli("context", "length").code == 0
+    eventually(lambda: grown not in resident())
+    time.sleep(3)
+    [fresh] = resident()
+    assert (cli("get-note", "a").code, resident()) == (0, [fresh])
+
+
+@pytest.mark.slow
 def test_mcp_outlives_it(vault, resident):
     async def talk(call, tools):
         for process in resident():
