@@ -43,6 +43,7 @@ QUESTIONS = [
     *("list-episodes", "check --strict", "status", "index", "summarize", "cypher 'RETURN 1 AS one'"),
     *("get-note nothing.md --json", "search x --since yesterdy", "why", "why --help", "search x --vault nowhere"),
     *("search x --vault ../a.md", "cypher --list", "restore a", "write ../out.md x", "get-note $'\\xff'"),
+    *("rename nothing.md b", "delete nothing.md"),
 ]
 
 
