@@ -1,5 +1,5 @@
-# Needs Python 3.11 to 3.14, git and make. Everything is installed in .venv.
-PYTHON ?= python3
+# Needs Python 3.14, git and make. Everything is installed in .venv.
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: install demo test lint docs

@@ -30,13 +30,13 @@ class Host:
         self.terminal = terminal or Terminal()
         self._hand_over = hand_over
 
-    def graph(self, folder: str | None, progress: Progress) -> "AbstractContextManager[Graph]":
+    def graph(self, folder: str | None, progress: Progress) -> AbstractContextManager[Graph]:
         self._prepare(folder)
         from ..ingest.opening import Graph
 
         return _remote() or Graph.open(folder, progress=progress)
 
-    def vault(self, folder: str | None, progress: Progress, *, new: bool = False) -> "AbstractContextManager[Vault]":
+    def vault(self, folder: str | None, progress: Progress, *, new: bool = False) -> AbstractContextManager[Vault]:
         self._prepare(folder)
         from ..graph.homes.home import named_folder
         from ..ingest.vault import Vault
@@ -62,7 +62,7 @@ def command_name() -> str:
     return click.get_current_context().find_root().invoked_subcommand or ""
 
 
-def resident_home(folder: str | None) -> "Home":
+def resident_home(folder: str | None) -> Home:
     """The vault of the current command. Raises `Declined` if that must run alone."""
     given = click.get_current_context().params
     if command_name() in ALONE or any(map(given.get, ALONE_WITH)):
@@ -70,7 +70,7 @@ def resident_home(folder: str | None) -> "Home":
     return indexed_home(folder)
 
 
-def indexed_home(folder: str | None) -> "Home":
+def indexed_home(folder: str | None) -> Home:
     """Raises `Declined` unless the vault has been indexed before, and any `folder` is its very own."""
     from ..graph.homes.home import find_home, named_folder
 

@@ -67,7 +67,7 @@ def basis(default: str) -> Decorator:
     return click.option("--basis", type=click.Choice(get_args(Basis)), default=default, show_default=True, help=help)
 
 
-def files(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+def files(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
     """Lets the shell complete a note as a file, which starts no server."""
     from click.shell_completion import CompletionItem
 

@@ -43,7 +43,7 @@ class Output:
             self.lines(*fitted(lines or render(result), self.terminal.out_width))
         self.remark(result)
 
-    def draw(self, result: "Walk | Route | Timeline", format: str, asked: dict[str, Any]) -> None:
+    def draw(self, result: Walk | Route | Timeline, format: str, asked: dict[str, Any]) -> None:
         """Show a result as text, or as the picture that `--format` asks for."""
         if format in ("tree", "text"):
             return self.show(result)

@@ -1,7 +1,7 @@
 """`GraphReader`: every question. It only reads, and needs no folder."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from .db.connection import Connection
 from .db.vault_info import VaultInfo, read_info
@@ -46,8 +46,6 @@ if TYPE_CHECKING:
     from .evals import Evaluation
     from .evals.cases import Source
 
-T = TypeVar("T")
-
 
 class GraphReader:
     """One vault's graph. A `limit` of None means no limit. It may be shared between threads."""
@@ -74,7 +72,7 @@ class GraphReader:
             )
         return View(self.connection, vault, filters)
 
-    def answer(self, question: Callable[[View], T], **filters: Unpack[Filters]) -> T:
+    def answer[T](self, question: Callable[[View], T], **filters: Unpack[Filters]) -> T:
         """Ask `question` of a view, and again if the graph was wiped for a rebuild in the meantime."""
         while True:
             view = self.view(**filters)

@@ -123,7 +123,7 @@ def _require_pattern(pattern: str) -> None:
 
     try:
         GitIgnoreSpec.from_lines([pattern])
-    except (ValueError, re.error):
+    except ValueError, re.error:
         raise ValueError(f"{pattern!r} is not a pattern; write it as in .gitignore, with forward slashes") from None
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from contextlib import closing
 from pathlib import Path
 
@@ -24,6 +25,7 @@ settings.load_profile("backstory")
 for name in [name for name in os.environ if name.startswith("BACKSTORY_") and name != "BACKSTORY_CACHE"]:
     del os.environ[name]  # no test may reach a vault or a database of the developer's
 os.environ["BACKSTORY_ALONE"] = "1"  # a resident process for each test's data folder would cost more than it saves
+signal.signal(signal.SIGINT, signal.default_int_handler)  # or the children of a background job would ignore Ctrl-C
 
 
 def pytest_addoption(parser):

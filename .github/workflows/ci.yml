@@ -11,7 +11,7 @@ jobs:
           fetch-depth: 0 # the upgrade tests run earlier releases
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: .ci/run
   macos:
     runs-on: macos-latest
@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: make test
   windows:
     runs-on: windows-latest
@@ -27,7 +27,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.14"
+          python-version-file: .python-version
       - run: python -m pip install ".[dev]"
       - run: python -m pytest tests/test_windows.py
   container:
@@ -36,5 +36,5 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: make test ARGS=--neo4j=container

@@ -2,16 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import TypeVar
 
 import anyio
 
 from ...graph.system.caller import caller, working_for
 
-T = TypeVar("T")
 
-
-async def in_thread(work: Callable[[], T]) -> T:
+async def in_thread[T](work: Callable[[], T]) -> T:
     """If the task is cancelled, it returns at once, and the work stops at its next query."""
     cancelled = threading.Event()
 

@@ -30,7 +30,7 @@ LOST = "The resident process ended before it had answered. Before repeating a wr
 class Request:
     """One request, sent. With `start`, a resident process is started if there is none."""
 
-    def __init__(self, kind: str, *details: "Any", start: bool = False) -> None:
+    def __init__(self, kind: str, *details: Any, start: bool = False) -> None:
         self._repeatable, self._lasting = True, False
         path = address(own := identity())
         try:
@@ -46,7 +46,7 @@ class Request:
             self.channel = starting.start(path)
         self._message = kind, asker, *details
 
-    def result(self, cancelled: "Event | None" = None) -> "Any":
+    def result(self, cancelled: Event | None = None) -> Any:
         """Raises `Declined` if it is safe to do alone, and EOFError if there is no telling whether it was done."""
         self._cancelled = cancelled
         try:
@@ -63,7 +63,7 @@ class Request:
         finally:
             self.channel.close()
 
-    def _relay(self) -> "Any":
+    def _relay(self) -> Any:
         while True:
             match self.channel.receive():
                 case ["taken"]:
@@ -88,18 +88,18 @@ class Request:
                 case ["done", result]:
                     return result
 
-    def _interrupt(self) -> "Any":
+    def _interrupt(self) -> Any:
         """Pass Ctrl-C on, and give the command a moment to stop in its own way."""
         self.channel.hang_up(SHUT_WR)
         self.channel.connection.settimeout(SECONDS_TO_STOP)
         try:
             return self._relay()
-        except (TimeoutError, EOFError, Declined):
+        except TimeoutError, EOFError, Declined:
             if os.isatty(2):
                 _write(2, b"\x1b[?25h\n")  # a progress bar hides the cursor
             raise KeyboardInterrupt from None
 
-    def _pass_on(self, cancelled: "Event") -> None:
+    def _pass_on(self, cancelled: Event) -> None:
         """Call a write off as soon as `cancelled` is set, which its owner also does once this is over."""
         from threading import Thread
 
@@ -109,7 +109,7 @@ class Request:
 
         Thread(target=wait, daemon=True).start()
 
-    def _send(self, *message: "Any") -> None:
+    def _send(self, *message: Any) -> None:
         try:
             self.channel.send(*message)
         except ConnectionError as error:

@@ -31,11 +31,11 @@ class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
 
-    def send(self, *message: "Any") -> None:
+    def send(self, *message: Any) -> None:
         data = marshal.dumps(message)
         self.connection.sendall(len(data).to_bytes(4) + data)
 
-    def receive(self) -> "tuple[Any, ...]":
+    def receive(self) -> tuple[Any, ...]:
         """Raises EOFError once the other end has gone."""
         message: tuple[Any, ...] = marshal.loads(self._read(int.from_bytes(self._read(4))))
         return message

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 @click.command("after")
 @options.walk
 @options.pass_graph
-def after(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
+def after(graph: Graph, output: Output, format: str, **asked: Any) -> None:
     """Show what followed from NOTE.
 
     NOTE is a path, any name that a link could use, or words to search for.

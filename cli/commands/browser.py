@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @click.argument("note", required=False, shell_complete=options.files)
 @click.option("--no-open", is_flag=True, help="Only print the address and the login.")
 @options.pass_graph
-def browser(graph: "Graph", output: Output, note: str | None, no_open: bool) -> None:
+def browser(graph: Graph, output: Output, note: str | None, no_open: bool) -> None:
     """Explore the graph in Neo4j Browser.
 
     Log in with the password that this prints. With NOTE, the editor holds a query that draws what is around it.

@@ -15,6 +15,6 @@ if TYPE_CHECKING:
 @options.as_of
 @options.picture
 @options.pass_graph
-def chain(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
+def chain(graph: Graph, output: Output, format: str, **asked: Any) -> None:
     """Show a causal chain's notes in causal order."""
     output.draw(graph.chain(**asked), format, asked)

@@ -16,6 +16,6 @@ if TYPE_CHECKING:
 @options.limit(None)
 @options.filters
 @options.pass_graph
-def changes(graph: "Graph", output: Output, **asked: Any) -> None:
+def changes(graph: Graph, output: Output, **asked: Any) -> None:
     """Show what the vault learned and unlearned in a time."""
     output.show(graph.changes(**asked))

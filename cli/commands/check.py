@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @click.option("--all", is_flag=True, help="Show every problem, not only the commonest of each kind.")
 @click.option("--unwritten", is_flag=True, help="List the wikilinks to pages not written yet, however many.")
 @options.pass_graph
-def check(graph: "Graph", output: Output, strict: bool, all: bool, unwritten: bool) -> None:
+def check(graph: Graph, output: Output, strict: bool, all: bool, unwritten: bool) -> None:
     """List the problems in the notes, as last indexed.
 
     Exits with 1 if there are errors: unreadable files, bad headers and dates, causal links with no target.

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @options.basis("likely")
 @options.filters
 @options.pass_graph
-def context(graph: "Graph", output: Output, **asked: Any) -> None:
+def context(graph: Graph, output: Output, **asked: Any) -> None:
     """Write a cited briefing that fits a budget of tokens.
 
     It holds the best notes for QUERY, or else the present state, with their causes, successors and related notes.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @options.reason
 @if_layer
 @options.pass_vault
-def delete(vault: "Vault", output: Output, **asked: Any) -> None:
+def delete(vault: Vault, output: Output, **asked: Any) -> None:
     """Remove a note's file, keeping its history.
 
     `restore` brings it back, and `forget` erases it for good.

@@ -29,7 +29,7 @@ def demo(folder: Path | None, as_json: bool) -> None:
         output.show(taken, lines=_lines(taken))
 
 
-def _lines(tour: "Tour") -> Iterator[str]:
+def _lines(tour: Tour) -> Iterator[str]:
     from ..render import render
     from ..render.text import bold, dim, inert, table, tint
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.argument("to", metavar="[TO]]", required=False)
 @options.as_of
 @options.pass_graph
-def diff(graph: "Graph", output: Output, **asked: Any) -> None:
+def diff(graph: Graph, output: Output, **asked: Any) -> None:
     """Show how a note changed.
 
     FROM and TO are layer numbers, times, commits or tags. TO is by default the latest layer, and FROM the one before.

@@ -24,7 +24,7 @@ SEARCH_OPTIONS = [option for option in search.params if option.name in ("mode", 
 @options.filters
 @options.pass_graph
 def evaluate(
-    graph: "Graph", output: Output, file: str, k: int, minimums: tuple[str, ...], all: bool, **asked: Any
+    graph: Graph, output: Output, file: str, k: int, minimums: tuple[str, ...], all: bool, **asked: Any
 ) -> None:
     """Score the answers to a FILE of questions whose right answers you know.
 
@@ -51,7 +51,7 @@ def _minimum(text: str, k: int) -> tuple[str, float]:
     raise click.UsageError(f"--min {name} needs a number from 0 to 1, as in {name}=0.9.")
 
 
-def _lines(scored: "Evaluation", most: int | None) -> Iterator[str]:
+def _lines(scored: Evaluation, most: int | None) -> Iterator[str]:
     from ..render.text import bold, clean, count, dim, path, table
 
     yield bold(f"{count(scored.cases, 'case')}, {len(scored.misses):,} with a miss")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @options.note
 @options.erasing
 @options.pass_vault
-def forget(vault: "Vault", output: Output, note: str, dry_run: bool, yes: bool) -> None:
+def forget(vault: Vault, output: Output, note: str, dry_run: bool, yes: bool) -> None:
     """Erase a deleted or ignored note and all its layers for good.
 
     It goes from the graph, the journal and every file of the data folder. Git and your exports keep their own copies.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @click.option("--section", metavar="HEADING", help="Only the section under this heading.")
 @options.as_of
 @options.pass_graph
-def get_note(graph: "Graph", output: Output, **asked: Any) -> None:
+def get_note(graph: Graph, output: Output, **asked: Any) -> None:
     """Print a note, as it is or as it was.
 
     NOTE is a path, an id or any name that a link could use. NOTE@3 is its third layer.

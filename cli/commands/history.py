@@ -15,6 +15,6 @@ if TYPE_CHECKING:
 @options.as_of
 @options.limit(None)
 @options.pass_graph
-def history(graph: "Graph", output: Output, **asked: Any) -> None:
+def history(graph: Graph, output: Output, **asked: Any) -> None:
     """Show a note's layers, newest first, with the reason for each."""
     output.show(graph.history(**asked))

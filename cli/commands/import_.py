@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=click.Path(dir_okay=False))
 @options.no_embed
 @options.pass_vault
-def import_(vault: "Vault", output: Output, file: str, embed: bool) -> None:
+def import_(vault: Vault, output: Output, file: str, embed: bool) -> None:
     """Give a vault with no history that of an export.
 
     Name the notes' folder with --vault. No file in it is written.

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @click.option("--new", is_flag=True, help="Make DIR a vault of its own, though it is inside or like a known one.")
 @click.option("--join", is_flag=True, help="Take DIR to be a copy of the vault that the outside server holds.")
 @options.pass_vault
-def index(vault: "Vault", output: Output, **asked: Any) -> None:
+def index(vault: Vault, output: Output, **asked: Any) -> None:
     """Record what has changed in a folder of notes, git history included.
 
     It never writes in the folder. Stop it at any time: the next run goes on from there.

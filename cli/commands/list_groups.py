@@ -14,7 +14,7 @@ def _command(groups: str, called: str) -> click.Command:
     @options.limit(None)
     @options.filters
     @options.pass_graph
-    def list_groups(graph: "Graph", output: Output, **asked: Any) -> None:
+    def list_groups(graph: Graph, output: Output, **asked: Any) -> None:
         output.show(getattr(graph, f"list_{groups}")(**asked))
 
     return list_groups

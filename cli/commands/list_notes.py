@@ -17,6 +17,6 @@ if TYPE_CHECKING:
 @click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Skip the first N.")
 @options.filters
 @options.pass_graph
-def list_notes(graph: "Graph", output: Output, **asked: Any) -> None:
+def list_notes(graph: Graph, output: Output, **asked: Any) -> None:
     """List notes, newest first."""
     output.show(graph.list_notes(**asked))

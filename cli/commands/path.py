@@ -17,6 +17,6 @@ if TYPE_CHECKING:
 @options.as_of
 @options.picture
 @options.pass_graph
-def path(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
+def path(graph: Graph, output: Output, format: str, **asked: Any) -> None:
     """Show the shortest causal route between two notes."""
     output.draw(graph.path(**asked), format, asked)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @options.reason
 @if_layer
 @options.pass_vault
-def rename(vault: "Vault", output: Output, **asked: Any) -> None:
+def rename(vault: Vault, output: Output, **asked: Any) -> None:
     """Move a note, keeping its history and the links to it.
 
     PATH is from the vault's root. If it ends in a slash, the file keeps its name.

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 @options.limit(10)
 @options.filters
 @options.pass_graph
-def search(graph: "Graph", output: Output, **asked: Any) -> None:
+def search(graph: Graph, output: Output, **asked: Any) -> None:
     """Find notes by meaning and by keyword, now or in the past.
 
     A phrase in double quotes must appear.

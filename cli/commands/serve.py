@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=7410, metavar="N", help="7410 by default; 0 picks one.")
 @options.pass_vault
-def serve(vault: "Vault", output: Output, host: str, port: int) -> None:
+def serve(vault: Vault, output: Output, host: str, port: int) -> None:
     """Serve a web page, an HTTP API and MCP, and keep the index current.
 
     It prints its address, and a read token that lasts until it stops. `token add` makes lasting ones.

@@ -20,14 +20,14 @@ def server() -> None:
 
 @server.command()
 @options.pass_graph
-def start(graph: "Graph", output: Output) -> None:
+def start(graph: Graph, output: Output) -> None:
     """Start it."""
     output.show(graph.server_start())
 
 
 @server.command()
 @options.pass_graph
-def stop(graph: "Graph", output: Output) -> None:
+def stop(graph: Graph, output: Output) -> None:
     """Stop it."""
     stopped = graph.server_stop()
     release_stopped()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @options.limit(None)
 @options.filters
 @options.pass_graph
-def stale(graph: "Graph", output: Output, **asked: Any) -> None:
+def stale(graph: Graph, output: Output, **asked: Any) -> None:
     """Find notes whose causes have changed since they were written.
 
     A direct cause or a summarized note counts if it was rewritten, superseded or deleted. Largest change first.

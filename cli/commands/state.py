@@ -13,6 +13,6 @@ if TYPE_CHECKING:
 @options.limit(50)
 @options.filters
 @options.pass_graph
-def state(graph: "Graph", output: Output, **asked: Any) -> None:
+def state(graph: Graph, output: Output, **asked: Any) -> None:
     """Show the latest snapshots, and the notes they do not cover."""
     output.show(graph.state(**asked))

@@ -11,6 +11,6 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.pass_graph
-def status(graph: "Graph", output: Output) -> None:
+def status(graph: Graph, output: Output) -> None:
     """Show the vault's size, and whether its server is running."""
     output.show(graph.status())

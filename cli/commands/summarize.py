@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 )
 @options.filters
 @options.pass_vault
-def summarize(vault: "Vault", output: Output, **asked: Any) -> None:
+def summarize(vault: Vault, output: Output, **asked: Any) -> None:
     """Summarize notes, or what they say of WORDS, in cited sentences."""
     summary = vault.summarize(**asked)
     output.show(summary, text=getattr(summary, "text", None))

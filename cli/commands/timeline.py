@@ -20,6 +20,6 @@ if TYPE_CHECKING:
 @options.limit(None)
 @options.filters
 @options.pass_graph
-def timeline(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
+def timeline(graph: Graph, output: Output, format: str, **asked: Any) -> None:
     """Show notes over time, oldest first."""
     output.draw(graph.timeline(**asked), format, asked)

@@ -19,7 +19,7 @@ def token() -> None:
 @click.argument("name")
 @click.option("--write", is_flag=True, help="Let it change notes too.")
 @options.pass_vault
-def add(vault: "Vault", output: Output, name: str, write: bool) -> None:
+def add(vault: Vault, output: Output, name: str, write: bool) -> None:
     """Make a token, and print it this once. NAME is the author of its writes."""
     secret = _tokens(vault).add(name, write=write)
     output.show({"token": secret, "name": name, "write": write}, text=f"{secret}\n")
@@ -27,7 +27,7 @@ def add(vault: "Vault", output: Output, name: str, write: bool) -> None:
 
 @token.command("list")
 @options.pass_vault
-def list_(vault: "Vault", output: Output) -> None:
+def list_(vault: Vault, output: Output) -> None:
     """List them."""
     from ..render.text import table
 
@@ -41,12 +41,12 @@ def list_(vault: "Vault", output: Output) -> None:
 @token.command()
 @click.argument("name")
 @options.pass_vault
-def remove(vault: "Vault", output: Output, name: str) -> None:
+def remove(vault: Vault, output: Output, name: str) -> None:
     """Remove one. A running service refuses it from then on."""
     output.show(_tokens(vault).remove(name), text=f"Removed {name}.\n")
 
 
-def _tokens(vault: "Vault") -> "Tokens":
+def _tokens(vault: Vault) -> Tokens:
     from ..service.tokens import Tokens
 
     assert vault.graph.home

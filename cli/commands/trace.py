@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @options.limit(30)
 @options.filters
 @options.pass_graph
-def trace(graph: "Graph", output: Output, **asked: Any) -> None:
+def trace(graph: Graph, output: Output, **asked: Any) -> None:
     """Tell how a topic changed, sentence by sentence.
 
     It looks in every version of every note. A phrase in double quotes is exact. --since and --until test when a

@@ -43,7 +43,7 @@ def move(folders: tuple[str, ...], vault: str | None, as_json: bool) -> None:
 @click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
 @options.erasing
 @options.pass_vault
-def remove(vault: "Vault", output: Output, dry_run: bool, yes: bool) -> None:
+def remove(vault: Vault, output: Output, dry_run: bool, yes: bool) -> None:
     """Erase a vault's history from this machine. Its notes stay."""
     known = vault.remove(dry_run=True)
     if not (dry_run or yes):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
 @options.no_embed
 @options.pass_vault
-def watch(vault: "Vault", output: Output, embed: bool) -> None:
+def watch(vault: Vault, output: Output, embed: bool) -> None:
     """Index as files change, until stopped.
 
     With --json, each run that did something is one line.

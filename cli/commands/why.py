@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 @click.option("--then", is_flag=True, help="Show the causes as they read when NOTE last gained one.")
 @options.walk
 @options.pass_graph
-def why(graph: "Graph", output: Output, format: str, **asked: Any) -> None:
+def why(graph: Graph, output: Output, format: str, **asked: Any) -> None:
     """Show what led to NOTE.
 
     NOTE is a path, any name that a link could use, or words to search for.

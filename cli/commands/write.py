@@ -33,7 +33,7 @@ if_layer = click.option(
 @options.at
 @if_layer
 @options.pass_vault
-def write(vault: "Vault", output: Output, text: str | None, stdin: bool, fields: tuple[str, ...], **asked: Any) -> None:
+def write(vault: Vault, output: Output, text: str | None, stdin: bool, fields: tuple[str, ...], **asked: Any) -> None:
     """Create or revise a note, keeping what it said before.
 
     PATH is from the vault's root, or is the name or id of a note that exists. TEXT with no header of its own

@@ -91,7 +91,7 @@ def table(rows: Sequence[Sequence[str]], indent: str = "", narrow: Iterable[str]
         yield from flow(padded if aligned else row, indent, indent + "    ")
 
 
-def day(ref: "Ref") -> str:
+def day(ref: Ref) -> str:
     return dim((ref.date or "undated")[:10])
 
 
@@ -103,7 +103,7 @@ def why_and_who(reason: str | None, author: str | None) -> str:
     return " ".join(filter(None, [clean(reason or ""), author and dim(f"by {clean(author)}")]))
 
 
-def marks(ref: "Ref") -> str:
+def marks(ref: Ref) -> str:
     """What must be said of a note wherever it appears."""
     said = [f"superseded by {', '.join(ref.superseded_by)}"] if ref.superseded_by else []
     said += ["stale"] if getattr(ref, "stale", None) is True else []
@@ -112,15 +112,15 @@ def marks(ref: "Ref") -> str:
     return tint(clean(f"[{'; '.join(said)}]"), "yellow") if said else ""
 
 
-def cite(ref: "Ref") -> list[str]:
+def cite(ref: Ref) -> list[str]:
     """A note on a line of its own."""
     return [bold(_title(ref)), path(ref.path), day(ref) if ref.date else "", marks(ref)]
 
 
-def listing(refs: Sequence["Ref"], indent: str = "") -> Iterator[str]:
+def listing(refs: Sequence[Ref], indent: str = "") -> Iterator[str]:
     return table([(day(ref), path(ref.path), _title(ref), marks(ref)) for ref in refs], indent)
 
 
-def _title(ref: "Ref") -> str:
+def _title(ref: Ref) -> str:
     """One that is only the file's name is not said twice."""
     return "" if ref.path.rpartition("/")[2].rpartition(".")[0] == ref.title else clean(ref.title)

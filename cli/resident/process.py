@@ -77,7 +77,7 @@ class Resident:
                 with suppress(Declined), visit.working_for(*caller):
                     return visit.send("done", HANDLERS[kind](visit, self._vaults, *details))
             visit.send("declined")
-        except (EOFError, KeyboardInterrupt):  # the caller has gone
+        except EOFError, KeyboardInterrupt:  # the caller has gone
             pass
         finally:
             visit.close()

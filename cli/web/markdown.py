@@ -45,7 +45,7 @@ class Element(Struct, array_like=True):
     """A link's `attributes` hold its `href` on the web, the `names` by which it may mean a note, and its `anchor`."""
 
     tag: str
-    children: list["Element | str"] = []
+    children: list[Element | str] = []
     attributes: dict[str, Any] = {}
 
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import neo4j
 from neo4j.exceptions import (
@@ -26,7 +26,6 @@ from ..domain.progress import Progress, silent
 from ..system.caller import stop_if_cancelled
 from .address import Address
 
-T = TypeVar("T")
 Row = dict[str, Any]
 Ask = Callable[..., list[Row]]
 """Runs a query by its name, with keywords as its parameters."""
@@ -131,7 +130,7 @@ class Connection:
         """Run one query that writes."""
         return self.transact(lambda transaction: transaction.run(name, **parameters))
 
-    def transact(self, work: Callable[[Transaction], T]) -> T:
+    def transact[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in a write transaction. It may be run again after a passing failure."""
         return self._retrying(lambda session: session.execute_write(lambda tx: work(Transaction(tx))))
 
@@ -161,7 +160,7 @@ class Connection:
         if not isinstance(self.server, Address):
             self.server.abandon()
 
-    def _retrying(self, work: Callable[[neo4j.Session], T]) -> T:
+    def _retrying[T](self, work: Callable[[neo4j.Session], T]) -> T:
         """A local server that is gone or broken is replaced. An outside one is given some time to come back."""
         deadline = time.monotonic() + RETRY_SECONDS
         attempt = 0

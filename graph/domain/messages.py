@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeAlias
 
 
 class Option:
@@ -24,7 +23,7 @@ class Command:
         self.options = [Option(*option) for option in options.items()]
 
 
-Message: TypeAlias = "str | Option | Command | tuple[Message, ...]"
+type Message = str | Option | Command | tuple[Message, ...]
 """A tuple is its parts, one after another."""
 
 

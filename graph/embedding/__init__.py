@@ -28,7 +28,7 @@ class Model(Protocol):
 
     dimensions: int
 
-    def embed_passages(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+    def embed_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row for each text to be searched."""
 
     def embed_query(self, text: str) -> list[float]:

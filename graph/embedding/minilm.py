@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
@@ -16,8 +15,6 @@ from ..domain.errors import ModelError
 from ..domain.messages import Command
 from ..domain.progress import Progress
 from ..system.folders import cache_folder, replacing
-
-T = TypeVar("T")
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # Pinned, because vectors made next year must compare with those stored today.
@@ -78,7 +75,7 @@ class MiniLM:
         return encoding, self._session.run(None, inputs)[0][0]
 
 
-def on_all_cores(embed: Callable[[str], T], texts: Sequence[str]) -> list[T]:
+def on_all_cores[T](embed: Callable[[str], T], texts: Sequence[str]) -> list[T]:
     from concurrent.futures import ThreadPoolExecutor
 
     if len(texts) < 2:

@@ -27,7 +27,7 @@ class Tokens(NamedTuple):
     def size(self) -> int:
         return OVERHEAD + self.vectors.nbytes + 8 * len(self.words)
 
-    def cosines(self, other: "Tokens") -> NDArray[np.float32]:
+    def cosines(self, other: Tokens) -> NDArray[np.float32]:
         """For each token, its best cosine with one of `other`."""
         products: NDArray[np.float32] = self.vectors.astype(np.float32) @ other.vectors.astype(np.float32).T
         return np.asarray(products.max(axis=1, initial=0) / SCALE**2, dtype=np.float32)

@@ -60,7 +60,7 @@ class Home(Struct, frozen=True):
     def registered(self) -> bool:
         return (self.folder / "vault.json").exists()
 
-    def reloaded(self) -> "Home":
+    def reloaded(self) -> Home:
         """As another process may have left it."""
         return _registered_home(self.folder) if self.registered else self
 
@@ -72,7 +72,7 @@ class Home(Struct, frozen=True):
         for folder in (self.folder.parent, self.folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def register(self, id: str | None, source: Path | None = None) -> "Home":
+    def register(self, id: str | None, source: Path | None = None) -> Home:
         """Make the vault known, or record its new folder."""
         home = Home(self.folder, source or self.source, id)
         with replacing(self.folder / "vault.json") as file:

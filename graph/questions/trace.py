@@ -121,7 +121,7 @@ def _without_echoes(found: list[Event], *, copies: bool) -> list[Event]:
     return [event for at, event in enumerate(found) if at not in echoes]
 
 
-def _written(view: View, event: Event, outlines: "_Outlines") -> str:
+def _written(view: View, event: Event, outlines: _Outlines) -> str:
     version = event.version
     if version.dated and event.change != "removed":
         outline = outlines.of(event.within)

@@ -1,7 +1,6 @@
 """Turns ranked notes into the results of each level: notes, chunks, episodes or projects."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from msgspec.structs import asdict
 
@@ -18,8 +17,6 @@ from .snippets import best_sentence, headed_snippet
 from .successors import with_successors
 from .written import Placed, written
 
-T = TypeVar("T")
-R = TypeVar("R", bound=Ref)
 Refs = dict[str, Checked]
 
 NOTES_IN_A_GROUP = 5
@@ -92,7 +89,7 @@ def in_order(results: list[Hit] | list[GroupHit], order: str) -> None:
     results.sort(key=key)
 
 
-def _best(ranker: Ranker, found: list[T], limit: int | None) -> list[T]:
+def _best[T](ranker: Ranker, found: list[T], limit: int | None) -> list[T]:
     if limit and len(found) > limit:
         ranker.scope.view.notice(f"Showing the best {limit:,}; ", Option("limit", None), " lifts the limit.")
     return found[:limit]
@@ -145,6 +142,6 @@ def _whole(text: Text, *, with_header: bool) -> Passage:
     return Passage("", "", text=header + outline.text, sections=sections)
 
 
-def _refs(view: View, kind: type[R], sources: Iterable[str]) -> dict[str, R]:
+def _refs[R: Ref](view: View, kind: type[R], sources: Iterable[str]) -> dict[str, R]:
     """Each ref under both its note's id and its layer's."""
     return {id: ref for ref in view.refs(kind, set(sources)) for id in (ref.id, ref.layer_id)}

@@ -55,7 +55,7 @@ class Said(Struct, eq=False):
     nearness: float = 0
     relevance: float = 0
     score: float = 0
-    vector: "NDArray[float32] | None" = None
+    vector: NDArray[float32] | None = None
 
 
 def sentences_in(
@@ -86,7 +86,7 @@ def is_outcome(said: Said) -> bool:
 
 
 def ranked(
-    sentences: Iterable[Said], terms: Sequence[str], vector: "Sequence[float] | None", model: Model | None, embed: int
+    sentences: Iterable[Said], terms: Sequence[str], vector: Sequence[float] | None, model: Model | None, embed: int
 ) -> list[Said]:
     """The best first. Words choose up to `embed` of them, which the model then judges by meaning too.
 

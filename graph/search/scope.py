@@ -59,7 +59,7 @@ class Scope(Struct, frozen=True):
     has_phrases: bool = False
 
     @classmethod
-    def of(cls, view: View, query: Query, all_time: bool) -> "Scope":
+    def of(cls, view: View, query: Query, all_time: bool) -> Scope:
         """What passes the filters and holds the query's quoted phrases, if any note does."""
         scope = cls(view, all_time)
         view.criteria["sections"] = view.has_dates
@@ -84,7 +84,7 @@ class Scope(Struct, frozen=True):
         needles = [f" {phrase} " for phrase in query.phrases]
         return [match.id for match in self._containing(needles, len(needles), "words", query.lucene_for_phrases())]
 
-    def narrowed(self, found: Iterable[str]) -> "Scope":
+    def narrowed(self, found: Iterable[str]) -> Scope:
         """Only these layers, which its own queries found. A broad scope also takes notes, for all their layers."""
         layers = self._own(found)
         notes = list(dict.fromkeys(map(note_of, layers)))
@@ -155,7 +155,7 @@ class Scope(Struct, frozen=True):
     def _own(self, found: Iterable[str]) -> list[str]:
         return self.passing(found) if self.broad else list(found)
 
-    def _listed(self) -> "Scope":
+    def _listed(self) -> Scope:
         if not self.broad:
             return self
         return Scope(self.view, self.all_time).narrowed(self.view.select(all_time=self.all_time)[1])

@@ -25,7 +25,7 @@ class LocalServer:
     If it starts with no start-up cache, its keeper runs `cache_job` once the first clients have gone.
     """
 
-    def __init__(self, folder: Path, cache_job: "CacheJob | None" = None) -> None:
+    def __init__(self, folder: Path, cache_job: CacheJob | None = None) -> None:
         self._cache_job = cache_job
         self.folder = folder.absolute()
         self._files = ServerFiles(self.folder)

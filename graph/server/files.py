@@ -69,7 +69,7 @@ class ServerFiles:
         """The ports of the latest start."""
         try:
             return msgspec.json.decode(self.ports_file.read_bytes(), type=Ports)
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError, msgspec.DecodeError:
             return None
 
     def address(self, ports: Ports) -> Address:

@@ -64,7 +64,7 @@ def _download_missing(jars: dict[Path, tuple[str, str]], progress: Progress) -> 
             pool.shutdown(cancel_futures=True)
 
 
-def _download(client: "httpx2.Client", repository: str, coordinates: str, sha256: str, jar: Path) -> None:
+def _download(client: httpx2.Client, repository: str, coordinates: str, sha256: str, jar: Path) -> None:
     import httpx2
 
     group, name, version, *classifier = coordinates.split(":")

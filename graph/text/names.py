@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC
 from functools import lru_cache
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 from urllib.parse import unquote
 
 from .periods import parse_period
@@ -40,9 +40,6 @@ class Named(Protocol):
     naming: Naming
     former_paths: tuple[str, ...]
     names: tuple[str, ...]
-
-
-N = TypeVar("N", bound=Named)
 
 
 def is_note(path: str) -> bool:
@@ -92,7 +89,7 @@ def wanted_keys(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(keys))
 
 
-class Names(Generic[N]):
+class Names[N: Named]:
     """An index of notes by every name they have."""
 
     def __init__(self, notes: Iterable[N] = ()) -> None:
@@ -216,7 +213,7 @@ def _loose_keys(name: str) -> tuple[str, ...]:
     return (key,)
 
 
-def _nearest(notes: Sequence[N], folder: str) -> list[N]:
+def _nearest[N: Named](notes: Sequence[N], folder: str) -> list[N]:
     """By the steps up from `folder`, then the steps down."""
     if len(notes) < 2:
         return list(notes)

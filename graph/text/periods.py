@@ -114,7 +114,7 @@ def parse_period(text: str, zone: tzinfo, date_order: DateOrder | None = None) -
         return _period(" ".join(plain.split()).strip("[] "), zone, date_order)
     except _Unclear as error:
         raise ValueError(f"{text[:MAX_DATE_LENGTH]!r} {error}") from None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"{text!r} is not a day or time that exists; correct it, as in 2025-03-01 09:30") from None
 
 

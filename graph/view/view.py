@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from datetime import date, datetime
-from typing import TypeVar
 
 from ..db.connection import Connection, Row
 from ..db.texts import Texts, read_texts
@@ -20,8 +19,6 @@ from ..results import Checked, Ref
 from .criteria import criteria, period
 from .hints import field_values, unknown_names
 from .mentions import layers_naming
-
-R = TypeVar("R", bound=Ref)
 
 
 class View:
@@ -94,7 +91,7 @@ class View:
         first, last = (bound["day"] if bound else day for bound in (self.criteria["since"], self.criteria["until"]))
         return bool(first <= day <= last)
 
-    def undated(self) -> "View":
+    def undated(self) -> View:
         """This view without `since` and `until`. The two share their notices."""
         view = copy(self)
         view.criteria = self.criteria | {"since": None, "until": None, "sections": False}
@@ -129,7 +126,7 @@ class View:
             return None
         return list(dict.fromkeys(note_of(layer) for layer in self.select(all_time=all_time)[1]))
 
-    def refs(self, kind: type[R], ids: Iterable[str], extras: Mapping[str, Row] | None = None) -> list[R]:
+    def refs[R: Ref](self, kind: type[R], ids: Iterable[str], extras: Mapping[str, Row] | None = None) -> list[R]:
         """Results for layer ids, or for note ids at the moment, in the order given. `extras` adds fields by id."""
         ids = list(ids)
         if not ids:

@@ -1,14 +1,13 @@
 """Export files: the log as JSON Lines, compressed if the name ends in `.zst`."""
 
-import io
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from contextlib import nullcontext
 from datetime import UTC
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 import msgspec
-import zstandard
 from msgspec import structs
 
 from ...graph.domain.errors import BackstoryError
@@ -17,6 +16,7 @@ from ...graph.domain.times import EARLIEST, FOREVER
 from ...graph.system.folders import replacing
 from ...graph.text.names import is_note
 from ..notes import MAX_NOTE_BYTES
+from .journal import CHECKSUMMED
 from .migrations import migrated
 from .records import (
     Branch,
@@ -46,16 +46,17 @@ def write_export(path: Path, header: Header, entries: Iterable[Entry]) -> tuple[
     """Returns how many notes exist at its end, and how many layers it has."""
     layers = 0
     exists: dict[str, bool] = {}
-    with replacing(path) as file:
-        packer = zstandard.ZstdCompressor(write_checksum=True)
-        with packer.stream_writer(file, closefd=False) if path.suffix == ".zst" else nullcontext(file) as stream:
-            stream.write(line(new_header(header.vault, header.settings, header.model, header.forgotten)))
-            for entry in migrated(entries):
-                stream.write(line(entry))
-                if isinstance(entry, Change):
-                    layers += 1
-                    exists[entry.note] = not entry.deletes
-            stream.write(line(End(layers=layers)))
+    with (
+        replacing(path) as file,
+        zstd.ZstdFile(file, "w", options=CHECKSUMMED) if path.suffix == ".zst" else nullcontext(file) as stream,
+    ):
+        stream.write(line(new_header(header.vault, header.settings, header.model, header.forgotten)))
+        for entry in migrated(entries):
+            stream.write(line(entry))
+            if isinstance(entry, Change):
+                layers += 1
+                exists[entry.note] = not entry.deletes
+        stream.write(line(End(layers=layers)))
     return sum(exists.values()), layers
 
 
@@ -70,14 +71,13 @@ def read_export(path: Path) -> tuple[Header, Iterator[Entry]]:
 
 def _records(path: Path) -> Iterator[tuple[int, Record]]:
     number = 0
-    with path.open("rb") as file:
-        packed = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        stream = io.TextIOWrapper(packed if path.suffix == ".zst" else file, encoding="utf-8-sig")
+    opener = zstd.open if path.suffix == ".zst" else open
+    with opener(path, "rt", encoding="utf-8-sig") as stream:
         try:
             for number, text in enumerate(iter(partial(stream.readline, MAX_LINE), ""), 1):
                 if text.strip():
                     yield number, decode_first(text, str(path)) if number == 1 else decode(text)
-        except (msgspec.DecodeError, UnicodeError, zstandard.ZstdError) as error:
+        except (msgspec.DecodeError, UnicodeError, EOFError, zstd.ZstdError) as error:
             raise BadExportError(
                 f"{path}, line {number or 1}, is not part of a UTF-8 Backstory export: {error}."
             ) from error

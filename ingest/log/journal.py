@@ -8,10 +8,10 @@ import os
 import shutil
 import time
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-import zstandard
 from msgspec import structs
 
 from ...graph.domain.versions import FORMAT_VERSION
@@ -20,6 +20,7 @@ from .migrations import migrated
 from .records import Entry, Header, Moment, Record, decode, decode_first, line
 
 FRAME_BYTES = 8 << 20
+CHECKSUMMED: dict[int, int] = {zstd.CompressionParameter.checksum_flag: 1}
 
 
 class Position(NamedTuple):
@@ -49,13 +50,13 @@ class Journal:
                 [first] = _frame(file)
         except FileNotFoundError:
             return None
-        except (TornError, zstandard.ZstdError):
+        except TornError, zstd.ZstdError:
             return None
         header = decode_first(first, "This vault's journal")
         assert isinstance(header, Header)
         return header
 
-    def read(self, start: Position | None = None) -> "Reader":
+    def read(self, start: Position | None = None) -> Reader:
         return Reader(self.path, start or Position(0))
 
     def append(self, entries: Iterable[Entry]) -> None:
@@ -93,7 +94,7 @@ class Journal:
                         pass
             except TornError:
                 pass
-            except zstandard.ZstdError:
+            except zstd.ZstdError:
                 if keep_copy:
                     self.set_aside()  # sound frames may follow the damage
             else:
@@ -129,20 +130,22 @@ class Reader:
 
 
 def _write_frames(file: BinaryIO, records: Iterable[Record]) -> None:
-    stream = zstandard.ZstdCompressor(write_checksum=True).stream_writer(file, closefd=False)
+    packer = zstd.ZstdCompressor(options=CHECKSUMMED)
     held = 0
     for record in records:
-        held += stream.write(line(record))
+        text = line(record)
+        file.write(packer.compress(text))
+        held += len(text)
         if held > FRAME_BYTES and isinstance(record, Moment):
-            stream.flush(zstandard.FLUSH_FRAME)
+            file.write(packer.flush())
             held = 0
     if held:
-        stream.flush(zstandard.FLUSH_FRAME)
+        file.write(packer.flush())
 
 
 def _frame(file: BinaryIO) -> Iterator[bytes]:
     """The lines of the frame that starts where `file` stands, leaving `file` at the next."""
-    frame = zstandard.ZstdDecompressor().decompressobj()
+    frame = zstd.ZstdDecompressor()
     partial: list[bytes] = []
     while not frame.eof:
         if not (block := file.read(1 << 14)):

@@ -27,7 +27,7 @@ def read_value(text: str) -> Any:
         return _typed(Bare(text))
     try:
         (field,) = YamlReader().fields(f"value: {text}", 1)
-    except (yaml.YAMLError, ValueError, Unreadable):
+    except yaml.YAMLError, ValueError, Unreadable:
         return text
     return _typed(field.value) if isinstance(field.value, list) else text
 

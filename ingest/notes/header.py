@@ -59,7 +59,7 @@ def read_header(header: Header) -> tuple[list[Field], list[Flaw]]:
         raise Unreadable("header_too_large", f"the header is over {MAX_HEADER_BYTES // 1000} kB; move text to the body")
     try:
         return header.handler.reader()(header.source, header.line), []
-    except (yaml.YAMLError, ValueError):
+    except yaml.YAMLError, ValueError:
         return _salvage(header)
 
 
@@ -74,7 +74,7 @@ def _salvage(header: Header) -> tuple[list[Field], list[Flaw]]:
             indented = indented or line
         try:
             fields += read(entry.lstrip(" \t"), line)
-        except (yaml.YAMLError, ValueError):
+        except yaml.YAMLError, ValueError:
             # libyaml gives up on very deep brackets before it yields the events that would be counted.
             check_depth(max(accumulate(_BRACKETS.get(character, 0) for character in entry)))
             found = handler.KEY.match(entry)

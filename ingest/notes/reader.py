@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from ...graph.domain.ids import GroupKind
 from ...graph.text.names import Naming
@@ -21,8 +21,6 @@ from .references import own_series, own_urls, references
 from .roles import DATE_ROLES, GROUP_ROLES, LINK_ROLES, NAME_ROLES, roles_for
 from .titles import title_in
 from .values import PLACEHOLDER, Bare, Field, Written, texts, to_attr, to_json
-
-T = TypeVar("T")
 
 _ID = re.compile(r"""\bid["']?[ \t]*[:=]""", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -178,7 +176,7 @@ class _Parser:
     def warn(self, field: Field, code: str, message: str) -> None:
         self.flaws.append(Flaw(field.line, "warning", code, message))
 
-    def read(self, role: Role, read: Callable[[Written, Settings], T], code: str) -> T | None:
+    def read[T](self, role: Role, read: Callable[[Written, Settings], T], code: str) -> T | None:
         """The value of the first field to fill a role, or None and a flaw."""
         if role not in self.filling:
             return None

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from datetime import UTC, date, datetime, tzinfo
-from typing import Any, TypeAlias
+from typing import Any
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ class Bare(str):
     __slots__ = ()
 
 
-Written: TypeAlias = str | list["Written"] | dict[str, "Written"]
+type Written = str | list[Written] | dict[str, Written]
 
 
 class Field(Struct, gc=False):

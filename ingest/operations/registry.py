@@ -2,11 +2,11 @@
 
 import shutil
 from collections.abc import Iterator
+from compression.zstd import ZstdError
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec import DecodeError
-from zstandard import ZstdError
 
 from ...graph.domain.errors import NotFoundError, RefusedError
 from ...graph.domain.messages import Command, Option, say

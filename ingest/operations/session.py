@@ -39,7 +39,7 @@ from .privacy import private_paths, refuse_private, refuse_private_ignore, requi
 @contextmanager
 def open_session(
     store: Store, *, model: str | None = None, join: bool = False, ahead: bool = False, timeout: float = -1
-) -> Iterator["Session"]:
+) -> Iterator[Session]:
     """`model` is used only if the vault is new.
 
     A caller that records before it asks the graph anything may go `ahead` of a new vault's server, while that starts.

@@ -4,21 +4,18 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Generic, TypeVar
 
 from ...graph.db.connection import Row
 from ...graph.domain.times import FOREVER
 from ..notes.chunks import SHORTEST
 from .ledger import EdgeKey
 
-K = TypeVar("K", bound=Hashable)
-
 # A transaction this small is freed while still in the JVM's young generation, which is the cheapest to collect.
 MAX_TEXT = 1_500_000
 MAX_ROWS = 5000
 
 
-class Spans(Generic[K]):
+class Spans[K: Hashable]:
     """Things that begin and end. One that does both within the batch is written once, with both its times."""
 
     def __init__(self) -> None:

@@ -25,10 +25,10 @@ class LastScan(Struct, frozen=True):
     """The files that were left out because git ignores them."""
 
     @classmethod
-    def load(cls, path: Path) -> "LastScan":
+    def load(cls, path: Path) -> LastScan:
         try:
             return msgpack.decode(path.read_bytes(), type=cls)
-        except (FileNotFoundError, msgspec.DecodeError):
+        except FileNotFoundError, msgspec.DecodeError:
             return cls()
 
     def save(self, path: Path) -> None:

@@ -1,8 +1,8 @@
+from compression import zstd
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-import zstandard
 from support import graph_contents, note, paths
 
 from backstory import BackstoryError, NotFoundError, RefusedError
@@ -148,7 +148,7 @@ def test_a_clock_that_has_fallen_behind_redates_nothing():
 
 def test_a_newer_journal_with_an_unknown_setting_says_to_upgrade(tmp_path):
     header = b'{"type":"backstory","format_version":99,"vault":"v","settings":{"novel":1},"model":"none"}\n'
-    (tmp_path / "journal").write_bytes(zstandard.compress(header))
+    (tmp_path / "journal").write_bytes(zstd.compress(header))
     with pytest.raises(RefusedError, match="upgrade Backstory"):
         Journal(tmp_path / "journal").header()
 

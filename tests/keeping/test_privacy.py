@@ -1,7 +1,8 @@
 """What git ignores, what the settings ignore, and what was forgotten, all stay out."""
 
+from compression import zstd
+
 import pytest
-import zstandard
 from support import Notes, note, paths
 
 from backstory import ConflictError, NotFoundError, RefusedError
@@ -109,7 +110,7 @@ def test_a_teammate_keeps_no_copy_of_what_was_forgotten(team, tmp_path, monkeypa
     other.index()
     other.vault.close()
     journals = [file.read_bytes() for file in other.home.rglob("*.zst")]
-    unpacked = [zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True).read() for data in journals]
+    unpacked = [zstd.decompress(data) for data in journals]
     assert ([b"xylophone" in data for data in unpacked], "xylophone" in everything(team)) == ([False], False)
 
 

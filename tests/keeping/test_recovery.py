@@ -1,7 +1,8 @@
 """The graph and the journal each restore the other."""
 
+from compression import zstd
+
 import pytest
-import zstandard
 from support import Notes, graph_contents, note
 
 from backstory import Graph, NotFoundError, RefusedError, ServerError, Vault
@@ -154,7 +155,7 @@ def test_forget_leaves_the_text_in_no_file(local, home):
     def holders():
         files = {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
         journal = local.graph.home.journal
-        files[journal] = zstandard.ZstdDecompressor().stream_reader(files[journal], read_across_frames=True).read()
+        files[journal] = zstd.decompress(files[journal])
         return [path for path, data in files.items() if b"xylophon" in data]
 
     assert len(holders()) > 1
