@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
+SECONDS_TO_DIE = 5
 # Windows' way to leave the terminal, and its Ctrl-C, behind.
 _APART = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
@@ -59,7 +60,19 @@ class Program(NamedTuple):
                     if time.monotonic() > deadline:
                         process.kill()
                     time.sleep(0.01)
+        self._outlast_killed()
         return bool(found)
+
+    def _outlast_killed(self) -> None:
+        """One that was just killed shows no arguments, so it is not found, but holds its ports a moment longer."""
+        deadline = time.monotonic() + SECONDS_TO_DIE
+        with suppress(psutil.Error, FileNotFoundError, ValueError):
+            process = psutil.Process(int(self.pid_file.read_bytes()))
+            while not _has_ended(process) and time.monotonic() < deadline:
+                with suppress(psutil.ZombieProcess):
+                    if process.cmdline():
+                        return
+                time.sleep(0.01)
 
     def _at(self, pid: int) -> psutil.Process | None:
         with suppress(psutil.Error, OSError):

@@ -1,5 +1,6 @@
 """Outages, certificates and threads."""
 
+import itertools
 import json
 import random
 import shutil
@@ -113,32 +114,36 @@ def test_a_service_runs_on_an_outside_server_over_tls(tmp_path, monkeypatch, cli
 @pytest.mark.slow
 def test_twenty_threads_share_a_graph_and_a_vault_through_restarts(local):
     local.index({"a.md": "Premise.", "b.md": note(follows="a")})
-    done = threading.Event()
+    done, answered = threading.Event(), set()
 
     def work(number):
-        right = 0
-        while not done.is_set():
+        for turn in itertools.takewhile(lambda _: not done.is_set(), itertools.count()):
             try:
                 if number % 5:
                     assert paths(local.graph.why("b").notes) == ["a.md"]
                 else:
-                    local.vault.write(f"n{number}.md", f"Turn {right}.")
-                    assert local.graph.get_note(f"n{number}").body == f"Turn {right}.\n"
-                right += 1
+                    local.vault.write(f"n{number}.md", f"Turn {turn}.")
+                    assert local.graph.get_note(f"n{number}").body == f"Turn {turn}.\n"
+                answered.add(number)
             except BackstoryError as error:
                 assert "run the command again" in str(error)
-        return right
+
+    def all_are_answered():
+        answered.clear()
+        eventually(lambda: len(answered) == 20 or any(worker.done() for worker in workers), 120)
 
     server = LocalServer(local.graph.home.server.folder)
     with ThreadPoolExecutor(20) as pool:
         workers = [pool.submit(work, number) for number in range(20)]
-        for end in (server.stop, lambda: psutil.Process(server.running().pid).kill(), local.graph.server_stop):
-            time.sleep(3)
-            end()
-            server.start()
-        time.sleep(3)
-        done.set()
-    assert all(worker.result() > 0 for worker in workers)
+        try:
+            for end in (server.stop, lambda: psutil.Process(server.running().pid).kill(), local.graph.server_stop):
+                all_are_answered()
+                end()
+                server.start()
+            all_are_answered()
+        finally:
+            done.set()
+    assert [worker.exception() for worker in workers] == [None] * 20
     assert local.index().notes == 6
 
 
