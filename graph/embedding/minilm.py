@@ -80,7 +80,7 @@ def on_all_cores[T](embed: Callable[[str], T], texts: Sequence[str]) -> list[T]:
 
     if len(texts) < 2:
         return list(map(embed, texts))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         return list(pool.map(embed, texts))
 
 

@@ -3,7 +3,6 @@
 import errno
 import io
 import os
-import re
 import shutil
 import signal
 import sys
@@ -18,8 +17,6 @@ from ...graph.system.folders import replacing
 from ...graph.text.names import is_note
 from ..notes import Unreadable, decode
 
-_RESERVED_ON_WINDOWS = re.compile(r'[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)', re.IGNORECASE)
-
 
 def path_inside(root: Path, path: str) -> str:
     """`path` in its plain form, if it stays in the vault. A name with no suffix gains `.md`."""
@@ -30,7 +27,7 @@ def path_inside(root: Path, path: str) -> str:
         if given.suffix[1:].isalpha():
             raise RefusedError(f"{path} is not a Markdown file; end its name with .md.")
         given = given.with_name(f"{given.name}.md")
-    if sys.platform == "win32" and any(map(_RESERVED_ON_WINDOWS.search, given.parts)):
+    if sys.platform == "win32" and os.path.isreserved(f"./{given}"):  # or "c:" would pass as a drive
         raise RefusedError(f"Windows allows no file called {path}; choose another name.")
     if Path(os.path.realpath(root / given)) != root / given:
         raise RefusedError(f"{path} goes through a symbolic link; give the file's real path in the vault.")
