@@ -80,6 +80,7 @@ class Killed(Exception):
     pass
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(stories, st.integers(0, 12))
 def test_the_same_changes_give_the_same_graph_in_one_run_or_many_or_killed(fresh, story, survives):

@@ -1,6 +1,7 @@
 """Through the official client, which checks every result against the tool's output schema."""
 
 import anyio
+import pytest
 from filelock import FileLock
 from support import converse, note
 
@@ -54,6 +55,7 @@ def test_a_reader_with_no_folder_gets_every_reading_tool_and_no_other(demo, monk
     converse(talk)
 
 
+@pytest.mark.slow
 def test_what_clients_really_send_and_require(notes, resident):
     chain = {f"n{n}.md": note(title=f"{'Long ' * 120}{n}", follows=f"n{n - 1}", tags="a") for n in range(1, 150)}
     notes.index(chain, embed=True)

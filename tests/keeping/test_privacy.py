@@ -186,6 +186,7 @@ def test_an_older_branch_that_lacks_an_ignore_rule_reveals_no_new_note(notes):
     assert "xylophone" not in everything(notes)
 
 
+@pytest.mark.slow
 def test_a_forgotten_note_stays_out_under_another_name_and_in_a_merge(notes):
     secret = "The xylophone is hidden under the third stair."
     notes.commit({"s.md": secret, "a.md": "Stays."}, "2025-01-01")

@@ -19,6 +19,7 @@ UNRELATED = [
 ]
 
 
+@pytest.mark.slow
 def test_the_current_belief_comes_first_and_other_subjects_are_weak(notes):
     for step in range(3):
         notes.index(beliefs.files(step), f"2025-0{step + 1}-02", embed=step == 2)

@@ -100,6 +100,7 @@ def test_filters_apply_before_the_cut(notes, crowd):
         assert len(found(notes, "kafka", mode=mode, limit=None)) == crowd + 3
 
 
+@pytest.mark.slow
 def test_a_broad_filter_finds_what_a_list_of_its_notes_would(notes, monkeypatch):
     def files(state):
         return {

@@ -17,6 +17,7 @@ from backstory.graph.domain.errors import ServerError, UsageError
 from backstory.graph.server import DamagedStoreError, LocalServer, launch
 
 
+@pytest.mark.slow
 def test_a_killed_server_comes_back_with_its_data_though_its_port_and_pid_are_taken(spare_server):
     first = spare_server.start()
     ask(first, "CREATE (:Kept {n: 1})")
