@@ -1,3 +1,3 @@
-// The names of all indexes, those of constraints included.
-SHOW INDEXES YIELD name
-RETURN collect(name) AS names
+// The names of all indexes, and apart from them those of the indexes that serve a constraint.
+SHOW INDEXES YIELD name, owningConstraint
+RETURN collect(name) AS indexes, collect(owningConstraint) AS constraints

@@ -17,10 +17,15 @@ def index_names() -> tuple[str, ...]:
 
 def ensure_schema(connection: Connection, *, thorough: bool = False, wait: bool = True) -> None:
     """Make what is missing. The models are slow to import and come first, so unless `thorough` they are presumed."""
-    present = set(connection.read("schema/names")[0]["names"])
+    [found] = connection.read("schema/names")
+    present = set(found["indexes"])
     files = {name: load(f"indexes/{name}").text for name in names_in("indexes")}
     if thorough or files.keys() - present:
         for name, statement in (*_declared(), *files.items()):
+            if name in present and name not in found["constraints"] and statement.startswith("CREATE CONSTRAINT"):
+                # A server that dies while it makes a constraint leaves an index that never comes online.
+                drop_indexes(connection, name)
+                present.remove(name)
             if name not in present:
                 connection.execute(statement)
         if wait:

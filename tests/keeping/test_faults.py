@@ -56,6 +56,15 @@ def test_killed_at_random_points(team, tmp_path, monkeypatch, home, victim):
     notes.vault.close()
 
 
+def test_a_half_made_constraint_is_made_again(notes):
+    notes.index({"a.md": "one"})
+    notes.cypher("DROP CONSTRAINT Commit_sha")
+    notes.cypher("CREATE INDEX Commit_sha FOR (n:Commit) ON n.sha")
+    notes.cypher("DROP INDEX layer_times")
+    notes.index()
+    assert len(notes.cypher("SHOW CONSTRAINTS WHERE name = 'Commit_sha'")) == 1
+
+
 def test_two_runs_at_once_double_nothing(notes):
     grown(notes, commits=3, width=40)
     assert [run.wait() for run in [indexing(notes), indexing(notes)]] == [0, 0]
