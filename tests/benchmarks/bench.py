@@ -19,7 +19,8 @@ BACKSTORY = Path(sys.executable).with_name("backstory")
 
 
 class Bench:
-    def __init__(self, name, data, work, peers):
+    def __init__(self, name, data, work, peers, first_indexes):
+        self.first_indexes = first_indexes
         self.name, self.work, self.peers, self.qmd = name, work, peers, peers.get("qmd")
         self.folder = work / name
         self.pick = random.Random(time.time())  # fresh notes and queries each run, so that nothing is tuned to them

@@ -44,7 +44,7 @@ def index(bench):
         shutil.rmtree(bench.qmd_environment["HOME"], ignore_errors=True)
         return measured(bench.qmd, "collection", "add", bench.folder, "--name", "v", env=bench.qmd_environment)
 
-    turns = [(theirs() if bench.qmd else Took(), ours()) for _ in range(3)]
+    turns = [(theirs() if bench.qmd else Took(), ours()) for _ in range(bench.first_indexes)]
     peer, own = (Took(*medians(map(astuple, runs))) for runs in zip(*turns, strict=True))
     with table(f"{bench.name}: indexing, medians", "", "Backstory", "qmd", "Ratio") as row:
         row("First index, no vectors, server start included", *versus(own.seconds, peer.seconds or None))
@@ -286,13 +286,16 @@ def main():
         parser.add_argument(f"--{peer}", dest=peer, help=f"{peer}'s command; without it, that peer is left out")
     parser.add_argument("--vaults", default="foam,eips,vba")
     parser.add_argument("--parts", default=",".join(PARTS))
+    parser.add_argument("--first-indexes", type=int, default=3, help="how many times each vault is indexed afresh")
     given = parser.parse_args()
     work = given.work.resolve()
     work.mkdir(exist_ok=True)
     os.environ["BACKSTORY_HOME"] = str(work / "home")
     os.environ.pop("BACKSTORY_NEO4J_URI", None)
     for name in given.vaults.split(","):
-        bench = Bench(name, given.data.resolve(), work, {peer: getattr(given, peer) for peer in PEERS})
+        bench = Bench(
+            name, given.data.resolve(), work, {peer: getattr(given, peer) for peer in PEERS}, given.first_indexes
+        )
         try:
             for part in given.parts.split(","):
                 PARTS[part](bench)
