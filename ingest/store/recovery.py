@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 
+from ...cypher import load
 from ...graph.db.values import native
 from ...graph.db.vault_info import VaultInfo, is_whole, read_info
 from ...graph.domain.errors import RefusedError
@@ -51,6 +52,7 @@ def examine(store: Store, *, thorough: bool = False) -> Facts:
 
 def reconcile(store: Store, blank: Callable[[], Header], notices: list[str]) -> Counter[str]:
     """`blank()` heads the journal of a vault that has none anywhere. Returns the layers that an earlier run left."""
+    store.connection.execute(load("write/await_commit").text)
     if diagnose(facts := examine(store)) is not Action.CATCH_UP:
         facts = examine(store, thorough=True)  # before anything is replaced
     header, info = facts.header, facts.info

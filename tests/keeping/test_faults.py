@@ -5,6 +5,7 @@ import random
 import resource
 import signal
 import subprocess
+import threading
 import time
 
 import pytest
@@ -63,6 +64,15 @@ def test_a_half_made_constraint_is_made_again(notes):
     notes.cypher("DROP INDEX layer_times")
     notes.index()
     assert len(notes.cypher("SHOW CONSTRAINTS WHERE name = 'Commit_sha'")) == 1
+
+
+def test_a_run_waits_for_the_last_write_of_one_that_was_killed(notes):
+    notes.index({"a.md": "one"})
+    with notes.graph.connection.session() as session:
+        (last := session.begin_transaction()).run("MATCH (v:Vault) SET v.rev = v.rev + 1").consume()
+        (committing := threading.Timer(1, last.commit)).start()
+        assert notes.index({"a.md": "two"}).layers == 1
+        committing.join()
 
 
 def test_two_runs_at_once_double_nothing(notes):
