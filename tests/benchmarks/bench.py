@@ -35,7 +35,8 @@ class Bench:
         self.files = sorted(self.folder.rglob("*.md"))
 
     def cli(self, *words):
-        return timed(lambda: run(BACKSTORY, *words, "--vault", self.folder))
+        """`check` is the one command that may fail, as it does when a note has an error."""
+        return timed(lambda: run(BACKSTORY, *words, "--vault", self.folder, check=words[0] != "check"))
 
     def peer(self, *words):
         return timed(lambda: run(self.qmd, *words, env=self.qmd_environment)) if self.qmd else None

@@ -23,8 +23,8 @@ def timed(job):
     return time.perf_counter() - start
 
 
-def run(*command, **options):
-    return subprocess.run(list(map(str, command)), check=True, capture_output=True, stdin=subprocess.DEVNULL, **options)
+def run(*command, check=True, **options):
+    return subprocess.run(list(map(str, command)), check=check, capture_output=True, stdin=subprocess.DEVNULL, **options)
 
 
 def measured(*command, servers=lambda: [], **options):

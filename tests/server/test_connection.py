@@ -117,7 +117,7 @@ def test_twenty_threads_share_a_graph_and_a_vault_through_restarts(local):
     done, answered = threading.Event(), set()
 
     def work(number):
-        for turn in itertools.takewhile(lambda _: not done.is_set(), itertools.count()):
+        for turn in itertools.takewhile(lambda _: not done.wait(0.2), itertools.count()):
             try:
                 if number % 5:
                     assert paths(local.graph.why("b").notes) == ["a.md"]
