@@ -24,7 +24,9 @@ def timed(job):
 
 
 def run(*command, check=True, **options):
-    return subprocess.run(list(map(str, command)), check=check, capture_output=True, stdin=subprocess.DEVNULL, **options)
+    return subprocess.run(
+        list(map(str, command)), check=check, capture_output=True, stdin=subprocess.DEVNULL, **options
+    )
 
 
 def measured(*command, servers=lambda: [], **options):
