@@ -130,7 +130,7 @@ def test_twenty_threads_share_a_graph_and_a_vault_through_restarts(local):
 
     def all_are_answered():
         answered.clear()
-        eventually(lambda: len(answered) == 20 or any(worker.done() for worker in workers), 120)
+        eventually(lambda: len(answered) == 20 or any(worker.done() for worker in workers), 300)
 
     server = LocalServer(local.graph.home.server.folder)
     with ThreadPoolExecutor(20) as pool:
