@@ -1,6 +1,5 @@
 """Outages, certificates and threads."""
 
-import itertools
 import json
 import random
 import shutil
@@ -117,7 +116,9 @@ def test_twenty_threads_share_a_graph_and_a_vault_through_restarts(local):
     done, answered = threading.Event(), set()
 
     def work(number):
-        for turn in itertools.takewhile(lambda _: not done.wait(0.2), itertools.count()):
+        turn = 0
+        while not done.wait(0.2):
+            turn += 1
             try:
                 if number % 5:
                     assert paths(local.graph.why("b").notes) == ["a.md"]
