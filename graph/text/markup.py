@@ -55,4 +55,4 @@ def _label(link: re.Match[str]) -> str:
     if not link["wiki"]:
         return link["label"] or ""
     first, _, last = link["wiki"].rpartition("|")
-    return first if first and re.fullmatch(r"\S+\.[a-z]\S+", last) else last  # Dendron puts the label first
+    return first if first and re.fullmatch(r"(?>\S+?\.[a-z])\S++", last) else last  # Dendron puts the label first

@@ -12,7 +12,7 @@ SERIES = rf"(?:[A-Z]{{2,5}}|(?i:{'|'.join(USUAL_SERIES)}))"
 _NUMBERED = re.compile(rf"({SERIES})[-_ #]*(\d{{1,9}})")
 _URL = re.compile(r"(?:https?://)(?:www\.)?([^?#\s]+)(\?[^#\s]*)?", re.IGNORECASE)
 _REQUEST = re.compile(r"([^/]+/.+?)/(?:-/)?(?:pull|pulls|issues|merge_requests)/(\d{1,9})(?:/.*)?")
-_PAGE_SUFFIX = re.compile(r"(?:/(?:index|readme))?\.(?:html?|md|markdown|mdx)$|/+$")
+_PAGE_SUFFIX = re.compile(r"(?:/(?:index|readme))?\.(?:html?|md|markdown|mdx)$|(?<!/)/++$")
 
 
 class Numbered(NamedTuple):

@@ -13,13 +13,13 @@ Purpose = Literal["summary", "motivation", "specification", "design", "aside", "
 
 _PURPOSES: dict[Purpose, str] = {
     "summary": r"(?:simple |executive )?summary|abstract|tl;? ?dr|synopsis|overview|introduction",
-    "motivation": r"motivations?(?: and .*)?|background(?: .*)?|(?:the )?problems?(?: statement| description)?"
-    r"|context(?: and .*)?|why\??|decision drivers",
+    "motivation": r"motivations?(?: and .*+)?|background(?: .*+)?|(?:the )?problems?(?: statement| description)?"
+    r"|context(?: and .*+)?|why\??|decision drivers",
     "specification": r"(?:technical )?specifications?|requirements|dependencies",
     "design": r"(?:detailed |proposed )?(?:design|solution)|proposal|details"
     r"|decision(?: outcome)?|(?:guide|reference)[- ]level explanation|explanation|implementation",
     "aside": r"(?:rationale and )?alternatives?(?: considered| solutions?)?|considered options|rejected ideas"
-    r"|drawbacks?|prior art|related work|(?:unresolved|open) (?:questions?|issues)|future \w+|appendix.*|faq"
+    r"|drawbacks?|prior art|related work|(?:unresolved|open) (?:questions?|issues)|future \w+|appendix.*+|faq"
     r"|non-goals|examples?",
     "listing": r"see also|references|links|related(?: \w+)?|further reading|resources|(?:table of )?contents"
     r"|next steps|backlinks|changelog|acknowledge?ments|copyright",

@@ -16,6 +16,7 @@ from .view import View
 
 MAX_NAME = 4096
 _IDENTIFIER = re.compile(rf"{SERIES}[-_ #]*\d+|[^\s\d]*\d\S*")
+_NAME_LIKE = re.compile(rf"[^\s/\\]*+[/\\]\S*+|\S+@\d++|\[\[.*\]\]|(?=.+[-_].)\w++(?:-\w++)*+|{SERIES}[-_ #]*+\d++")
 _ID = re.compile(r"([0-9a-f]{16})(?:-(\d{1,9}))?")  # a note's, or a layer's
 _TENSES = ("then", "today", "gone")
 
@@ -115,12 +116,7 @@ def _look_up(view: View, name: str, deleted: bool, exactly: bool) -> Found | Non
 
 def _looks_like_name(text: str) -> bool:
     """Whether an argument that names no note is a mistyped name, as against words to search for."""
-    return (
-        is_note(text)
-        or text.isdecimal()
-        or bool(_ID.fullmatch(text))
-        or bool(re.fullmatch(rf"\S*[/\\]\S*|\S+@\d+|\[\[.*\]\]|\w+(?:[-_]\w+)+|{SERIES}[-_ #]*\d+", text.strip()))
-    )
+    return is_note(text) or text.isdecimal() or bool(_ID.fullmatch(text) or _NAME_LIKE.fullmatch(text.strip()))
 
 
 def _by_name(view: View, name: str, deleted: bool, exactly: bool, tenses: Sequence[str]) -> str | None:

@@ -19,7 +19,7 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:\S", re.IGNORECASE)
 _LINK_TITLE = re.compile(r"""\s(?:"[^"]*+"|'[^']*+'|\([^()]*+\))$""")
 _ESCAPE = re.compile(r"\\([()\[\]_* ])")
 _NOTE = re.compile("|".join(rf"\{suffix}$" for suffix in SUFFIXES), re.IGNORECASE)
-_OTHER_FILE = re.compile(r"\.(?:[a-z][a-z0-9]{0,9}|[A-Z]{2,4}|7z)$|(?:^|/)[\W_]*+$")
+_OTHER_FILE = re.compile(r"\.(?:[a-z][a-z0-9]{0,9}|[A-Z]{2,4}|7z)$|(?:^|/)(?:[^\w/]|_)*+$")
 # A wikilink leaves `.md` out, so `[[Node.js]]` is a note, and only these endings tell of another kind of file.
 _ATTACHMENT = re.compile(
     r"\.(?:a?png|jpe?g|gif|svg|webp|avif|bmp|tiff?|heic|ico|mp[34]|m4[av]|wav|ogg|flac|mov|mkv|webm|avi|pdf|epub"

@@ -124,9 +124,9 @@ class _Parser:
             if has_placeholders and any(PLACEHOLDER.match(text.lstrip("[")) for text in texts(field.value)):
                 self.flaws.append(placeholder(field))
             if has_links and not any(role in LINK_ROLES for role, _ in self.roles[field.key]):
-                self.links += [
-                    Link("link", to, field.line, "[[" in text) for text in texts(field.value) for to in links_in(text)
-                ]
+                for text in texts(field.value):
+                    is_wiki = "[[" in text
+                    self.links += [Link("link", to, field.line, is_wiki) for to in links_in(text)]
 
     def add_body_fields(self) -> None:
         """Add what the body and the status say of each role that the header leaves open."""

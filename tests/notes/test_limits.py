@@ -1,11 +1,11 @@
 """No input crashes the reader, or takes more than its share of time."""
 
 import json
-import time
 from datetime import date
 
 import msgspec
 import pytest
+from growth import is_linear
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
@@ -100,11 +100,13 @@ def test_an_edit_changes_its_field_or_is_refused(text):
 
 RUNS = ["[", "[[a", "[a](", "[a]((", "[a]: ", '[a](" ', "<!--", "<code>", "<a ", "`a``", "#a ", "*a_", "> ", "- ", " ",
         "{{", "<%", "1,", "a.", "a: b: c\n", "Follows: a\n", "## Status\n", ", supersedes 1",
-        "[[a]] ", "# \n", "\n- tags:"]  # fmt: skip
+        "[[a]] ", "# \n", "\n- tags:", ",", "(", "/", "[a](a.md) "]  # fmt: skip
 PLACES = {
     "body": ("`x` [[a]]\n{}", 200_000),
     "status": ("## Status\n{}", 200_000),
     "line": ("Follows: {}", 200_000),
+    "amid a line": ("Follows: a{}z", 200_000),
+    "address": ("URL: https://a.org/{}z", 200_000),
     "heading": ("# {}", 200_000),
     "yaml": ("---\ntags: {}\n---\n", 95_000),
     "toml": ("+++\nfollows = {}\n+++\n", 95_000),
@@ -115,7 +117,4 @@ PLACES = {
 def test_long_runs_take_linear_time(place):
     template, size = PLACES[place]
     for run in RUNS:
-        text = template.format(run * (size // len(run)))
-        start = time.process_time()
-        parse("n.md", text, Settings())
-        assert time.process_time() - start < 2, run  # linear takes a fraction of this, quadratic many times it
+        assert is_linear(lambda text: parse("n.md", template.format(text), Settings()), run, size), run

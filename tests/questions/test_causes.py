@@ -41,6 +41,10 @@ def test_words_enter_by_search_but_a_mistyped_path_does_not(demo):
         demo.graph.why("use-kafka", as_of="2025-02")
 
 
+def test_words_that_open_with_a_long_identifier_enter_by_search(demo):
+    assert demo.graph.why("parcels_" * 60 + "never billed").matched_by == "search"
+
+
 def test_then_shows_the_causes_as_they_read(demo):
     told = [(step.layer, step.changed_since) for step in demo.graph.why("flat-price", then=True).notes]
     assert told == [(1, False), (1, True)]

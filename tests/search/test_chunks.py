@@ -1,6 +1,5 @@
-import time
-
 import pytest
+from growth import is_linear
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -67,10 +66,9 @@ def test_an_edit_disturbs_few_pieces():
 
 @pytest.mark.parametrize("unit", ["a", " ", "# h\n", "```\n", "](", "<a ", "-", "f", "\n"])
 def test_repetitive_text_takes_linear_time(unit):
-    started = time.process_time()
-    for piece in pieces_of(unit * (500_000 // len(unit)) + "."):
-        passage("T", piece.heading, piece.text)
-    assert time.process_time() - started < 3
+    assert is_linear(
+        lambda text: [passage("T", piece.heading, piece.text) for piece in pieces_of(text + ".")], unit, 500_000
+    )
 
 
 def test_a_passage_is_plain_text_after_the_title():

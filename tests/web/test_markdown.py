@@ -1,8 +1,7 @@
 """Markdown as the trees that the page draws."""
 
-import time
-
 import pytest
+from growth import is_linear
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import json
@@ -64,10 +63,8 @@ def test_a_list_is_one_piece_and_a_reflowed_paragraph_is_the_same():
 
 
 @pytest.mark.parametrize("opening", ["<a ", "<!--", "<a x='>"])
-def test_markup_left_open_takes_no_long_time(opening):
-    start = time.process_time()
-    tree("<div>\n" + opening * 30_000)
-    assert time.process_time() - start < 2
+def test_markup_left_open_takes_linear_time(opening):
+    assert is_linear(lambda text: tree("<div>\n" + text), opening, 150_000)
 
 
 PARTS = [

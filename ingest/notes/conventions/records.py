@@ -19,7 +19,7 @@ _KEY_LINE = re.compile(
 )
 _BULLET = re.compile(r"\n[ \t]*+[-*+][ ]++(.++)")
 _LINE = re.compile(r"^[ \t>]*+(?:[-*+][ \t]++)?(\S.*)", re.MULTILINE)
-_TABLE = re.compile(r"^(.*\|.*)\n[ |:]*+-[-|: ]*+\n((?:.*\|.*\n?)++)", re.MULTILINE)
+_TABLE = re.compile(r"^([^|\n]*+\|.*+)\n[ |:]*+-[-|: ]*+\n((?:[^|\n]*+\|.*+\n?)++)", re.MULTILINE)
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 _COMMENT = re.compile(r"<!--(?:[^<-]++|-(?!->))*+-->")
 _DIGIT = re.compile(r"\d")
@@ -28,7 +28,7 @@ _RELATION = re.compile(  # early versions of adr-tools wrote `Superceded`
     r"(?:^|[.,;(–—] ?| - |\band )[*_]{0,2}(super[sc]edes|replaces|amends|follows|(?:super[sc]eded|replaced)[ -]by)\b",
     re.IGNORECASE,
 )
-_IN_PART = re.compile(r"['’]s\b|[ ,(]*+\b(?:in part|part(?:ly|ially)?|partial)\b", re.IGNORECASE)
+_IN_PART = re.compile(r"['’]s\b|(?<![ ,(])[ ,(]*+\b(?:in part|part(?:ly|ially)?|partial)\b", re.IGNORECASE)
 _COUNTED = re.compile(r" (?!and\b|in\b|on\b|as\b)[a-z]")  # `replaces 1 cron job`
 _NOTHING = re.compile(r"(?:nothing|none|n/a)\b", re.IGNORECASE)
 _REFERENCE = re.compile(
