@@ -5,7 +5,6 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from ..db.connection import Row
-from ..domain.ids import layer_id
 from ..results import Ref
 from ..text.sentences import folded, is_same, paragraphs, parts, probe
 from ..view.view import View
@@ -24,33 +23,22 @@ def written(view: View, placed: Sequence[Placed], *, moves: bool = True) -> list
     days = {at: day for at, it in enumerate(placed) if (day := heading_day(view, it.day) or _as_first_written(it.note))}
     rest = [at for at in range(len(placed)) if at not in days]
     asked = [_asked(placed[at]) for at in rest]
-    first_days = _first_days(view, [placed[at].note for at in rest]) if rest else {}
     for row in view.ask("search/earlier_wordings", sentences=asked) if asked else ():
         it = placed[at := rest[row["index"]]]
         since = _first_recorded(it.sentence, row)
         if moves and row["moved_from"] and since == row["surely"] and not (since == row["start"] and it.note.date):
             [origin] = view.refs(Ref, [row["moved_from"]])
             days[at] = written(view, [Placed(origin, it.sentence, None)], moves=False)[0] or ""
+        elif since == row["start"] and row["first_date"]:
+            days[at] = row["first_date"][:10]
         else:
-            days[at] = (since == row["start"] and first_days[it.note.layer_id]) or day_of(
-                view, datetime.fromisoformat(since)
-            )
+            days[at] = day_of(view, datetime.fromisoformat(since))
     return [days.get(at) or None for at in range(len(placed))]
 
 
 def heading_day(view: View, day: date | None) -> str | None:
     """A heading that is dated after the moment names a plan, not the day of writing."""
     return day.isoformat() if day and day.isoformat() <= day_of(view, view.moment) else None
-
-
-def _first_days(view: View, notes: list[Ref]) -> dict[str, str | None]:
-    """By layer, the date of what its note said from the first. One dated by its last edit had another date then."""
-    firsts = {note.layer_id: layer_id(note.id, 1) for note in notes}
-    layers = view.layers({*firsts, *firsts.values()}, "date_source", "date_text")
-    days = {
-        id: layers[first if layers[id]["date_source"] == "updated" else id]["date_text"] for id, first in firsts.items()
-    }
-    return {id: day and str(day)[:10] for id, day in days.items()}
 
 
 def day_of(view: View, moment: datetime) -> str:
@@ -62,8 +50,8 @@ def _as_first_written(note: Ref) -> str | None:
 
 
 def _asked(placed: Placed) -> Row:
-    words = probe(placed.sentence)
-    return {"note": placed.note.id, "words": folded(placed.sentence), "probe": words, "least": (len(words) + 1) // 2}
+    words, layer = probe(placed.sentence), placed.note.layer_id
+    return {"layer": layer, "words": folded(placed.sentence), "probe": words, "least": (len(words) + 1) // 2}
 
 
 def _first_recorded(sentence: str, row: Row) -> str:
